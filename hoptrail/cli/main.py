@@ -1,0 +1,54 @@
+"""The commands, and how a failure reaches the user."""
+
+import logging
+import signal
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from hoptrail.cli import asking, building, evaluating
+from hoptrail.cli.console import LogHandler, say
+from hoptrail.core.errors import HoptrailError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+index = typer.Typer(no_args_is_help=True, help="Build an index.")
+models = typer.Typer(no_args_is_help=True, help="Prepare the pretrained models.")
+
+app.command()(asking.ask)
+app.command()(asking.search)
+app.command()(asking.serve)
+app.command("eval")(evaluating.evaluate)
+app.command()(evaluating.score)
+app.command()(building.train)
+index.command()(building.build)
+models.command()(building.fetch)
+app.add_typer(index, name="index")
+app.add_typer(models, name="models")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hoptrail {version('hoptrail')}")
+        raise typer.Exit
+
+
+@app.callback()
+def hoptrail(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Answer questions whose evidence is spread over several documents."""
+
+
+def main() -> None:
+    # As an exception, a request to stop lets a build clear away its unfinished files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    log = logging.getLogger("hoptrail")
+    log.setLevel(logging.INFO)
+    log.addHandler(LogHandler())
+    try:
+        app()
+    except (HoptrailError, OSError) as error:
+        say(f"Error: {error}", style="red")
+        sys.exit(1)

@@ -1,0 +1,23 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hoptrail.core.limits import MAX_HOPS
+from hoptrail.core.settings import Preset
+
+Index = Annotated[
+    Path | None,
+    typer.Option("--index", metavar="DIR", help="The index to search. Default: the sample corpus."),
+]
+PresetChoice = Annotated[
+    Preset | None, typer.Option("--preset", help="The reader's size. Default: accurate.")
+]
+MaxHops = Annotated[
+    int | None,
+    typer.Option("--max-hops", metavar="N", help=f"The longest chain, up to {MAX_HOPS}. Default: 4."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Workers = Annotated[int, typer.Option("--workers", metavar="N", min=1, help="Processes to share the work.")]

@@ -1,0 +1,93 @@
+"""Answers and trails as a person reads them in a terminal."""
+
+import re
+from textwrap import shorten
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from hoptrail.cli.console import plain
+from hoptrail.core.answer import Answer, Evidence, Hop, SearchResult
+from hoptrail.retriever.candidates import Via
+
+_HOW_FOUND = {
+    Via.TITLE: "named in the question",
+    Via.LINK: "linked as “{}”",
+    Via.MENTION: "mentioned as “{}”",
+    Via.NAME: "by a shared name: “{}”",
+    Via.BACKLINK: "refers back: “{}”",
+    Via.BM25: "matches the question's words",
+    Via.UNCOVERED: "matches “{}”",
+    Via.DENSE: "close in meaning",
+    Via.READER: "from a partial answer: “{}”",
+}
+_PREVIEW_CHARS = 160
+
+
+def answer_view(answer: Answer) -> RenderableType:
+    if answer.answer is None:
+        headline = Text("No answer", "bold yellow")
+    else:
+        headline = Text.assemble(
+            plain(answer.answer, "bold green"), (f"   confidence {answer.confidence:.0%}", "dim")
+        )
+    explanation = plain(answer.explanation or "")
+    explanation.highlight_regex(r"\[\d+\]", "cyan")
+    sources = _numbered([_source(item, answer.answer or "") for item in answer.evidence], "[{}]")
+    return _page(
+        Group(headline, explanation) if answer.explanation else headline,
+        *_trail(answer),
+        *([_section("Sources", sources)] if answer.evidence else []),
+    )
+
+
+def search_view(result: SearchResult) -> RenderableType:
+    if not result.passages:
+        return _page(Text("No passage matches the question.", "bold yellow"))
+    rows = [
+        Group(
+            Text.assemble(plain(passage.title, "bold"), (f"  {passage.score:.2f}", "dim")),
+            plain(shorten(passage.text, _PREVIEW_CHARS, placeholder=" …")),
+        )
+        for passage in result.passages
+    ]
+    return _page(*_trail(result), _section("Passages", _numbered(rows, "{}.")))
+
+
+def _trail(result: SearchResult) -> list[RenderableType]:
+    return [_section("Trail", _numbered([_hop(hop) for hop in result.chain], "{}."))] if result.chain else []
+
+
+def _hop(hop: Hop) -> Text:
+    how = _HOW_FOUND[Via(hop.via)].format(hop.query)
+    return Text.assemble(plain(hop.title or "(untitled)", "bold"), "  ", plain(how, "dim"))
+
+
+def _source(item: Evidence, answer: str) -> Group:
+    place = [item.source, item.section, item.page and f"page {item.page}", f"sentence {item.sentence + 1}"]
+    sentence = plain(item.text)
+    sentence.highlight_regex(rf"(?<!\w){re.escape(answer)}(?!\w)", "bold green")
+    heading = Text.assemble(
+        plain(item.title, "bold"), "  ", plain(", ".join(map(str, filter(None, place))), "dim")
+    )
+    return Group(heading, sentence)
+
+
+def _numbered(rows: list[Any], label: str) -> Table:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(style="cyan", justify="right", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for number, row in enumerate(rows, 1):
+        grid.add_row(label.format(number), row)
+    return grid
+
+
+def _section(heading: str, body: RenderableType) -> Group:
+    return Group(Text(heading, "bold underline"), body)
+
+
+def _page(*blocks: RenderableType) -> RenderableType:
+    return Padding(Group(*(part for block in blocks for part in ("", block)), ""), (0, 2), expand=False)

@@ -1,0 +1,48 @@
+"""Scores as tables of percentages."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rich import box
+from rich.console import Group
+from rich.table import Table
+
+from hoptrail.eval.retrieval import RETRIEVAL_FIGURES
+
+
+def evaluation_view(scores: Mapping[str, Any]) -> Group:
+    tables = [answer_scores_view(scores)] if "f1" in scores else []
+    if overall := scores["retrieval"]:
+        by_hops = overall["by_hops"] if len(overall["by_hops"]) > 1 else {}
+        tables.append(_table("Gold hops", "Questions", *RETRIEVAL_FIGURES.values()))
+        for label, row in {**by_hops, "all": overall}.items():
+            tables[-1].add_row(
+                label, f"{row['questions']:,}", *(_percent(row[name]) for name in RETRIEVAL_FIGURES)
+            )
+    return Group(*tables)
+
+
+def answer_scores_view(scores: Mapping[str, Any]) -> Table:
+    table = _table("", "EM", "F1", "Precision", "Recall")
+    for label, prefix in (("Answer", ""), ("Supporting facts", "sp_"), ("Joint", "joint_")):
+        table.add_row(label, *(_percent(scores[prefix + name]) for name in ("em", "f1", "prec", "recall")))
+    return table
+
+
+def ablation_view(variants: Mapping[str, Mapping[str, Any]]) -> Table:
+    table = _table("", *RETRIEVAL_FIGURES.values())
+    for label, row in variants.items():
+        table.add_row(label, *(_percent(row[name]) for name in RETRIEVAL_FIGURES))
+    return table
+
+
+def _table(heading: str, *columns: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column(heading, no_wrap=True)
+    for column in columns:
+        table.add_column(column, justify="right")
+    return table
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.1f}"

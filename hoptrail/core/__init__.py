@@ -1,0 +1,1 @@
+"""Plain data, errors, settings and text analysis, shared by every other package."""

@@ -1,0 +1,91 @@
+"""What a question gets back, the same from Python, the command line and HTTP."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Kind = Literal["span", "yes_no", "generated", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A reader's answer. `text` is None if it has none, and `generated` if the passages lack its words."""
+
+    text: str | None
+    kind: Kind
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A supporting sentence. `start` and `end` are character offsets into its passage's text."""
+
+    passage_id: str
+    title: str
+    sentence: int
+    text: str
+    start: int
+    end: int
+    source: str | None
+    section: str | None
+    page: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Hop:
+    """A passage of the chain, with the query that found it and the kind of search that was."""
+
+    passage_id: str
+    title: str
+    text: str
+    query: str
+    via: str
+
+
+@dataclass(frozen=True, slots=True)
+class RankedPassage:
+    """A passage that the loop saw. `score` estimates the chance that the question needs it."""
+
+    passage_id: str
+    title: str
+    text: str
+    score: float
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    """The loop's result, without an answer."""
+
+    question: str
+    chain: tuple[Hop, ...]
+    passages: tuple[RankedPassage, ...]
+    hops: int
+    generation: str
+    timings_ms: dict[str, float]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON object that the command line prints and the service returns."""
+        fields = {"question": self.question} | dict.fromkeys(self._leading_fields()) | asdict(self)
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in fields.items()}
+
+    def _leading_fields(self) -> list[str]:
+        """A subclass's own fields, which people look for first."""
+        return [name for name in self.__dataclass_fields__ if name not in SearchResult.__dataclass_fields__]
+
+
+@dataclass(frozen=True)
+class Answer(SearchResult):
+    """An answer with its trail. `[n]` in `explanation` counts from 1 in `evidence`."""
+
+    answer: str | None
+    kind: Kind
+    confidence: float
+    explanation: str | None
+    evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class HopEvent:
+    """The best chain after the loop's `hop`th round. A later round may prefer another."""
+
+    hop: int
+    chain: tuple[Hop, ...]

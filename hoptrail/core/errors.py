@@ -1,0 +1,42 @@
+"""Errors that a user can cause. Each message names the cause and the way out, in one line."""
+
+from pydantic import ValidationError
+
+
+class HoptrailError(Exception):
+    """The base of every error that Hoptrail raises on purpose."""
+
+
+class InputError(HoptrailError):
+    """A question, a setting or a file is not acceptable."""
+
+
+class UnusableIndexError(HoptrailError):
+    """An index is missing, damaged, locked or of an unknown format."""
+
+
+class DamagedIndexError(UnusableIndexError):
+    """An index's files are not as they were written."""
+
+    def __init__(self, index: object, cause: str) -> None:
+        super().__init__(index, cause)
+
+    def __str__(self) -> str:
+        index, cause = self.args
+        return f"The index at {index} is damaged: {cause}. Build it again with `hoptrail index build`."
+
+
+class ModelError(HoptrailError):
+    """A model cannot be downloaded, converted or loaded."""
+
+
+class DeadlineError(HoptrailError):
+    """A question ran out of time."""
+
+
+def first_problem(error: ValidationError) -> str:
+    """The first thing that pydantic objects to, as `field: reason`."""
+    problem = error.errors()[0]
+    field = ".".join(map(str, problem["loc"]))
+    reason = problem["msg"].removeprefix("Value error, ")
+    return f"{field}: {reason}" if field else reason

@@ -1,0 +1,37 @@
+"""The unit of retrieval and of citation."""
+
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A hyperlink: the title that it leads to, and the words that carry it."""
+
+    target: str
+    anchor: str
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A paragraph of a document. `sentences` are character offsets into `text`."""
+
+    id: str
+    title: str
+    text: str
+    sentences: tuple[Span, ...]
+    source: str | None = None
+    section: str | None = None
+    page: int | None = None
+    aliases: tuple[str, ...] = ()
+    links: tuple[Link, ...] = ()
+
+    def sentence(self, index: int) -> str:
+        start, end = self.sentences[index]
+        return self.text[start:end]
+
+    @property
+    def titled_text(self) -> str:
+        """The passage as every neural model reads it."""
+        return f"{self.title}: {self.text}" if self.title else self.text

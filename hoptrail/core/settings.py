@@ -1,0 +1,53 @@
+"""Settings, from keyword arguments or `HOPTRAIL_*` environment variables."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from platformdirs import user_cache_path
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from hoptrail.core.errors import InputError, first_problem
+from hoptrail.core.limits import MAX_HOPS
+
+PACKAGE_DIR = Path(__file__).parents[1]
+
+
+class Preset(StrEnum):
+    FAST = "fast"
+    ACCURATE = "accurate"
+
+
+PRESET_READERS = {Preset.FAST: "google/flan-t5-base", Preset.ACCURATE: "google/flan-t5-large"}
+SCOUT = PRESET_READERS[Preset.FAST]
+
+
+class Settings(BaseSettings):
+    """Every setting is described in `docs/usage.md`."""
+
+    model_config = SettingsConfigDict(env_prefix="HOPTRAIL_", env_ignore_empty=True, frozen=True)
+
+    preset: Preset = Preset.ACCURATE
+    reader_model: str | None = None
+    backend: Literal["ctranslate2", "torch"] = "ctranslate2"
+    max_hops: int = Field(4, ge=1, le=MAX_HOPS)
+    threads: int | None = Field(None, ge=1)
+    cache_dir: Path = user_cache_path("hoptrail")
+    weights_dir: Path = PACKAGE_DIR / "weights"
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        """The environment's settings, under the overrides that are not None."""
+        if unknown := overrides.keys() - cls.model_fields.keys():
+            raise InputError(f"There is no setting {min(unknown)}; there are {', '.join(cls.model_fields)}.")
+        try:
+            return cls(**{name: value for name, value in overrides.items() if value is not None})
+        except ValidationError as error:
+            raise InputError(
+                f"Bad setting (argument or HOPTRAIL_* variable) {first_problem(error)}."
+            ) from None
+
+    @property
+    def reader_name(self) -> str:
+        return self.reader_model or PRESET_READERS[self.preset]

@@ -1,0 +1,1 @@
+"""Benchmark formats, scorers and evaluation runs."""

@@ -1,0 +1,193 @@
+"""Reading benchmark files, whose layout is recognised from their contents."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from pydantic import AliasChoices, BaseModel, Field
+
+from hoptrail.core.errors import InputError
+from hoptrail.core.files import open_bytes, read_json, read_json_lines
+from hoptrail.core.text import bare_title
+
+Fact = tuple[str, int]
+
+RELATION_MARK = " >> "
+"""A step may be a subject and a relation instead of a question: "Egypt >> capital"."""
+
+
+class Layout(StrEnum):
+    HOTPOTQA = "hotpotqa"
+    """Also that of 2WikiMultihopQA."""
+    MUSIQUE = "musique"
+    BEERQA = "beerqa"
+    SQUAD_LINES = "squad-lines"
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    title: str
+    text: str | tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    id: str
+    question: str
+    answers: tuple[str, ...]
+    """Empty in a file without labels."""
+    context: tuple[Paragraph, ...]
+    gold: tuple[Paragraph, ...]
+    """The paragraphs that the question needs. The text is empty where the file gives only a title."""
+    facts: tuple[Fact, ...] = ()
+    group: str = ""
+    """The question's type or origin, for reports."""
+    steps: tuple["Example", ...] = ()
+    """The one-hop questions that it is made of, where the file has them."""
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    layout: Layout
+    examples: list[Example]
+
+
+class _HotpotRecord(BaseModel):
+    id: str = Field(validation_alias=AliasChoices("_id", "id"))
+    question: str
+    answer: str | None = None
+    type: str = ""
+    supporting_facts: tuple[Fact, ...] = ()
+    evidences: tuple[tuple[str, str, str], ...] = ()
+    context: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+    def example(self) -> Example:
+        context = {title: Paragraph(title, sentences) for title, sentences in self.context}
+        titles = dict.fromkeys(title for title, _ in self.supporting_facts)
+        gold = tuple(context.get(title, Paragraph(title, ())) for title in titles)
+        answers = () if self.answer is None else (self.answer,)
+        paragraphs = (*context.values(),)
+        steps = tuple(
+            Example(
+                f"{self.id}#{number}", subject + RELATION_MARK + relation, (value,), paragraphs, (paragraph,)
+            )
+            for number, (subject, relation, value) in enumerate(self.evidences, 1)
+            for paragraph in gold
+            if bare_title(paragraph.title) == subject
+        )
+        return Example(
+            self.id, self.question, answers, paragraphs, gold, self.supporting_facts, self.type, steps
+        )
+
+
+class _MusiqueParagraph(BaseModel):
+    idx: int
+    title: str
+    paragraph_text: str
+    is_supporting: bool = False
+
+
+class _MusiqueStep(BaseModel):
+    question: str
+    answer: str
+    paragraph_support_idx: int | None
+
+
+class _MusiqueRecord(BaseModel):
+    id: str
+    question: str
+    answer: str | None = None
+    answer_aliases: tuple[str, ...] = ()
+    paragraphs: tuple[_MusiqueParagraph, ...]
+    question_decomposition: tuple[_MusiqueStep, ...] = ()
+
+    def example(self) -> Example:
+        context = {p.idx: Paragraph(p.title, p.paragraph_text) for p in self.paragraphs}
+        found = {f"#{number}": step.answer for number, step in enumerate(self.question_decomposition, 1)}
+        steps = tuple(
+            Example(
+                id=f"{self.id}#{number}",
+                question=re.sub(r"#\d", lambda slot: found.get(slot[0], slot[0]), step.question),
+                answers=(step.answer,),
+                context=(*context.values(),),
+                gold=(context[step.paragraph_support_idx],),
+            )
+            for number, step in enumerate(self.question_decomposition, 1)
+            if step.paragraph_support_idx in context
+        )
+        in_step_order = [step.gold[0] for step in steps]
+        gold = dict.fromkeys([*in_step_order, *(context[p.idx] for p in self.paragraphs if p.is_supporting)])
+        answers = () if self.answer is None else (self.answer, *self.answer_aliases)
+        return Example(self.id, self.question, answers, (*context.values(),), (*gold,), steps=steps)
+
+
+class _BeerRecord(BaseModel):
+    id: str
+    src: str = ""
+    question: str
+    answers: tuple[str, ...] = ()
+    context: tuple[tuple[str, str], ...] = ()
+
+    def example(self) -> Example:
+        gold = tuple(dict.fromkeys(Paragraph(title, text) for title, text in self.context))
+        return Example(self.id, self.question, self.answers, gold, gold, group=self.src)
+
+
+class _BeerFile(BaseModel):
+    data: list[_BeerRecord]
+
+
+class _SquadQuestion(BaseModel):
+    question: str
+    answer: str
+
+
+class _SquadLine(BaseModel):
+    context: str
+    qas: list[_SquadQuestion]
+
+    def examples(self, line: int) -> list[Example]:
+        gold = (Paragraph("", self.context),)
+        return [
+            Example(f"{line}-{n}", qa.question, (qa.answer,), gold, gold) for n, qa in enumerate(self.qas)
+        ]
+
+
+def read_benchmark(path: Path) -> Benchmark:
+    match layout := _layout(path):
+        case Layout.HOTPOTQA:
+            examples = [record.example() for record in read_json(path, list[_HotpotRecord])]
+        case Layout.MUSIQUE:
+            examples = [record.example() for record in read_json_lines(path, _MusiqueRecord)]
+        case Layout.BEERQA:
+            examples = [record.example() for record in read_json(path, _BeerFile).data]
+        case Layout.SQUAD_LINES:
+            examples = [
+                e for n, line in enumerate(read_json_lines(path, _SquadLine)) for e in line.examples(n)
+            ]
+    if not examples:
+        raise InputError(f"{path} holds no questions.")
+    ids: set[str] = set()
+    for example in examples:
+        if example.id in ids:
+            raise InputError(f"{path} has two questions with the id {example.id}; give each its own.")
+        ids.add(example.id)
+    return Benchmark(layout, examples)
+
+
+def _layout(path: Path) -> Layout:
+    with open_bytes(path) as stream:
+        head = stream.read(2**20)
+    if re.match(rb"(\xef\xbb\xbf)?\s*\[", head):
+        return Layout.HOTPOTQA
+    keys = set(re.findall(rb'(?<!\\)"(\w+)"\s*:', head))
+    if b"paragraph_text" in keys:
+        return Layout.MUSIQUE
+    if b"qas" in keys and b"data" not in keys:
+        return Layout.SQUAD_LINES
+    if b"data" in keys and b"qas" not in keys:
+        return Layout.BEERQA
+    raise InputError(
+        f"{path} is not in the layout of HotpotQA, 2WikiMultihopQA, MuSiQue or BeerQA, in UTF-8."
+    )

@@ -1,0 +1,1 @@
+"""From sources to passages to a searchable corpus, in memory or as generations on disk."""

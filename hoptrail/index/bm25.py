@@ -1,0 +1,86 @@
+"""BM25 through tantivy. It sees analyzed terms only, so a user's text is never query syntax."""
+
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import tantivy
+from tantivy import Occur
+
+from hoptrail.core.passage import Passage
+from hoptrail.core.text import terms
+
+Terms = tuple[tuple[str, float], ...]
+
+_WRITER_BYTES = 400_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """Rank by weighted terms, among the passages that have any given `phrase` and are `within`."""
+
+    terms: Terms = ()
+    phrase: tuple[str, ...] = ()
+    within: tuple[int, ...] = ()
+
+
+def write_bm25(passages: Iterable[Passage], folder: Path | None) -> tantivy.Index:
+    """Index the passages under their positions, in a folder or in memory."""
+    schema = tantivy.SchemaBuilder()
+    schema.add_integer_field("number", indexed=True, fast=True)  # deleting by term needs a signed field
+    schema.add_text_field("title", tokenizer_name="whitespace", index_option="freq")
+    schema.add_text_field("all", tokenizer_name="whitespace")
+    index = tantivy.Index(schema.build(), str(folder) if folder else None)
+    writer = index.writer(_WRITER_BYTES, num_threads=1)
+    for number, passage in enumerate(passages):
+        title = " ".join(terms(passage.title))
+        document = tantivy.Document()
+        document.add_integer("number", number)
+        document.add_text("title", title)
+        document.add_text("all", title)
+        document.add_text("all", " ".join(terms(f"{passage.section or ''} {passage.text}")))
+        writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
+    return index
+
+
+class Bm25:
+    def __init__(self, index: tantivy.Index) -> None:
+        index.config_reader("manual")
+        self._schema, self._searcher = index.schema, index.searcher()
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        # tantivy takes a lock file beside its data, and readers must not write into an index.
+        with tempfile.TemporaryDirectory(prefix="hoptrail-") as links:
+            for file in folder.resolve().iterdir():
+                Path(links, file.name).symlink_to(file)
+            return cls(tantivy.Index.open(links))
+
+    def frequency(self, term: str) -> int:
+        """The number of passages that have the term."""
+        return self._searcher.doc_freq("all", term)
+
+    def search(self, query: Query, limit: int) -> list[int]:
+        """Passage numbers, best first. A term in a title counts twice."""
+        clauses = [
+            (Occur.Should, tantivy.Query.boost_query(self._term(field, term), weight))
+            for term, weight in query.terms
+            for field in ("all", "title")
+        ]
+        if len(query.phrase) > 1:
+            clauses.append((Occur.Must, tantivy.Query.phrase_query(self._schema, "all", list(query.phrase))))
+        elif query.phrase:
+            clauses.append((Occur.Must, self._term("all", query.phrase[0])))
+        if query.within:
+            clauses.append((Occur.Must, tantivy.Query.term_set_query(self._schema, "number", query.within)))
+        hits = self._searcher.search(tantivy.Query.boolean_query(clauses), limit, count=False).hits
+        numbers = self._searcher.fast_field_values("number", [address for _, address in hits])
+        ranked = sorted((-score, int(number or 0)) for (score, _), number in zip(hits, numbers, strict=True))
+        return [number for _, number in ranked]
+
+    def _term(self, field: str, term: str) -> tantivy.Query:
+        return tantivy.Query.term_query(self._schema, field, term, index_option="freq")

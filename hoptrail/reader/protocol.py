@@ -1,0 +1,13 @@
+"""What the pipeline asks of a reader. Implement it to answer with a model of your own."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from hoptrail.core.answer import Reading
+from hoptrail.core.passage import Passage
+
+
+class Reader(Protocol):
+    def read(self, question: str, passages: Sequence[Passage]) -> Reading:
+        """Answer from the passages, which are in hop order."""
+        ...

@@ -1,0 +1,1 @@
+"""Candidates for the next hop, and the scoring of steps and chains."""

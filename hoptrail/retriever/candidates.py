@@ -1,0 +1,133 @@
+"""Retrieval: the passages worth scoring as a chain's next hop."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache, cached_property
+
+from hoptrail.core.text import name_key, term, terms, words
+from hoptrail.index.bm25 import Query, Terms
+from hoptrail.retriever.chain import Candidate, Chain
+from hoptrail.retriever.match import Match
+from hoptrail.retriever.question import Mask, Question
+
+
+class Via(StrEnum):
+    """How a passage was found. Where several searches find it, the first listed gets the credit."""
+
+    TITLE = "title"
+    LINK = "link"
+    MENTION = "mention"
+    NAME = "name"
+    BACKLINK = "backlink"
+    BM25 = "bm25"
+    UNCOVERED = "uncovered"
+    DENSE = "dense"
+    READER = "reader"
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    via: Via
+    query: str
+    numbers: Sequence[int]
+
+
+# How much each search may propose, set by the gold passages that it adds on training and tuning questions.
+# The limits also keep a passage that thousands mention from flooding the beam.
+_BM25_HITS, _UNCOVERED_HITS, _DENSE_HITS, _BACKLINK_HITS = 20, 6, 4, 4
+_QUESTION_TITLES, _LINKS, _PASSAGES_PER_TITLE = 6, 13, 3
+_HITS_BY_NAME = (8, 6, 5, 4, 3, 3, 2, 2, 2)
+_UNTIED_HITS_FOR_LATER_HOPS = 6
+_QUERY_TERMS, _TERMS_WITH_SYNONYMS, _SYNONYM_WEIGHT = 24, 4, 0.5
+
+_PRECEDENCE = {via: place for place, via in enumerate(Via)}
+
+
+class Retriever:
+    """Proposes candidates for one question, and never runs a search twice."""
+
+    def __init__(self, question: Question, sources: frozenset[Via] = frozenset(Via)) -> None:
+        self._question, self._corpus, self._sources = question, question.lexicon.corpus, sources
+        self._search: Callable[[Query, int], list[int]] = cache(self._corpus.search)
+        self._match = cache(lambda number: Match(question.lexicon.profile(number), question))
+
+    def propose(self, chain: Chain, partial_answer: str | None = None) -> list[Candidate]:
+        searches = [*self._for_question, *(self._for_chain(chain, partial_answer) if chain.steps else ())]
+        candidates: dict[int, Candidate] = {}
+        for found in sorted(searches, key=lambda found: _PRECEDENCE[found.via]):
+            for rank, number in enumerate(found.numbers):
+                if number not in candidates and number not in chain.numbers:
+                    candidate = Candidate(chain, self._match(number), found.via.value, found.query)
+                    if not chain.steps or candidate.tied or rank < _UNTIED_HITS_FOR_LATER_HOPS:
+                        candidates[number] = candidate
+        return list(candidates.values())
+
+    @cached_property
+    def _for_question(self) -> list[Found]:
+        question, everything, found = self._question, self._weighted(self._question.everything), []
+        if Via.TITLE in self._sources:
+            titles = sorted(
+                question.titles, key=lambda t: -t.rarity - 3 * t.mention.maximal * (t.capitals != 0)
+            )
+            for title in titles[:_QUESTION_TITLES]:
+                found.append(Found(Via.TITLE, title.text, self._among(title.mention.targets, everything)))
+        if Via.BM25 in self._sources:
+            found.append(Found(Via.BM25, question.text, self._search(Query(everything), _BM25_HITS)))
+        # Every vector has neighbours, even that of a question that shares no word with the corpus.
+        if Via.DENSE in self._sources and any(map(self._corpus.bm25.frequency, question.terms)):
+            found.append(self._nearest(question.text))
+        return found
+
+    def _for_chain(self, chain: Chain, partial_answer: str | None) -> Iterator[Found]:
+        question, sources = self._question, self._sources
+        mask = chain.unexplained or question.everything & ~chain.subjects
+        wanted, wording = self._weighted(mask) + self._synonyms(mask), question.wording(mask)
+
+        def with_name(via: Via, name: str, phrase: Iterable[str], hits: int) -> Found:
+            found = self._search(Query(wanted, tuple(phrase)), hits + len(chain))
+            return Found(
+                via, f"{name} {wording}".strip(), [n for n in found if n not in chain.numbers][:hits]
+            )
+
+        for bridge in [bridge for bridge in chain.bridges if bridge.targets][:_LINKS]:
+            if (via := Via.LINK if bridge.hyperlink else Via.MENTION) in sources:
+                yield Found(via, bridge.text, self._among(bridge.targets, wanted))
+        if Via.NAME in sources:
+            for bridge, hits in zip(chain.fresh_bridges, _HITS_BY_NAME, strict=False):
+                yield with_name(Via.NAME, bridge.text, bridge.terms, hits)
+        if Via.BACKLINK in sources and (last := chain.matches[-1].profile).subject_terms:
+            yield with_name(Via.BACKLINK, " ".join(last.subject_words), last.subject_terms, _BACKLINK_HITS)
+        if Via.UNCOVERED in sources:
+            yield Found(Via.UNCOVERED, wording, self._search(Query(wanted), _UNCOVERED_HITS))
+        if Via.DENSE in sources:
+            yield self._nearest(" ".join([*(bridge.text for bridge in chain.fresh_bridges[:2]), wording]))
+        if partial_answer and terms(partial_answer):
+            for numbers in self._corpus.named([name_key(words(partial_answer))]).values():
+                yield Found(Via.READER, partial_answer, self._among(numbers, wanted))
+            yield with_name(Via.READER, partial_answer, terms(partial_answer), 2 * _HITS_BY_NAME[0])
+
+    def _nearest(self, text: str) -> Found:
+        vector = self._question.lexicon.embedder.embed([text])[0]
+        return Found(Via.DENSE, text, self._corpus.nearest(vector, _DENSE_HITS))
+
+    def _among(self, numbers: Sequence[int], wanted: Terms) -> Sequence[int]:
+        """A name leads to documents. Of their passages, take the first and those with the wanted terms."""
+        if len(numbers) <= _PASSAGES_PER_TITLE + 1:
+            return numbers
+        return [numbers[0], *self._search(Query(wanted, within=tuple(numbers)), _PASSAGES_PER_TITLE)]
+
+    def _weighted(self, mask: Mask) -> Terms:
+        question = self._question
+        rarest = sorted(question.places(mask), key=lambda place: -question.rarities[place])[:_QUERY_TERMS]
+        return tuple((question.terms[place], 1.0) for place in rarest)
+
+    def _synonyms(self, mask: Mask) -> Terms:
+        """A question asks for a "spouse" where the text says "wife"."""
+        question = self._question
+        plain = [question.spellings[place] for place in question.places(mask & ~question.capitalised)]
+        synonyms = question.lexicon.embedder.synonyms
+        found = {
+            term(other) for word in plain[:_TERMS_WITH_SYNONYMS] if word.isalpha() for other in synonyms(word)
+        }
+        return tuple((t, _SYNONYM_WEIGHT) for t in sorted(found - question.bits.keys()))

@@ -1,0 +1,120 @@
+"""A question, analyzed against one corpus. A set of its terms is a bit mask."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property, reduce
+from itertools import pairwise
+from operator import or_
+
+import numpy as np
+
+from hoptrail.core.text import WORD, fold, term
+from hoptrail.retriever.lexicon import Lexicon
+from hoptrail.retriever.names import Mention, title_mentions
+from hoptrail.retriever.profile import phrase
+
+Mask = int
+
+_LONGEST_TITLE_WORDS = 16
+_QUESTION_WORDS = ("what", "which", "who", "whom", "whose", "when", "where", "why", "how")
+
+
+def union(masks: Iterable[Mask]) -> Mask:
+    return reduce(or_, masks, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class NamedTitle:
+    """A title that the question mentions."""
+
+    mention: Mention
+    text: str
+    mask: Mask
+    rarity: float
+    capitals: float
+    """The share of its words that are capitalised, or NaN if the question has no capitals to go by."""
+
+
+class Question:
+    def __init__(self, text: str, lexicon: Lexicon) -> None:
+        self.text, self.lexicon = text, lexicon
+        typed = WORD.findall(text)
+        self.words = [meant for word in typed for meant in lexicon.respelled(word)]
+        self.folded = list(map(fold, self.words))
+        content = list(filter(term, self.words))
+        self.spellings = list({term(word): word for word in content}.values())
+        self.terms = list(map(term, self.spellings))
+        self.bits = {t: 1 << place for place, t in enumerate(self.terms)}
+        self.everything: Mask = (1 << len(self.terms)) - 1
+        self.phrase = phrase(map(term, content))
+        self.pairs = [(phrase(pair), self.mask(pair)) for pair in pairwise(map(term, content))]
+
+        self.rarities = np.array([lexicon.rarity(word) for word in self.spellings], dtype=np.float32)
+        self.shares = self.rarities / max(float(self.rarities.sum()), 1e-6)
+        self.rarity = cache(self._rarity)
+        self.share = cache(self._share)
+        self.selected = cache(self._selected)
+
+        embedder = lexicon.embedder
+        self.rows = np.array([embedder.row(word) for word in self.spellings], dtype=np.intp)
+        self.topic = embedder.topic(self.rows)
+        self.term_vectors = embedder.word_vectors[self.rows]
+
+        later = content[1:] if content and content[0] == self.words[0] else content
+        self.cased = any(word[0].isupper() for word in later) and any(word.islower() for word in typed)
+        self.capitalised = self.mask(term(word) for word in content if word[0].isupper()) if self.cased else 0
+        # As typed too: a title's key ignores the spaces that respelling may add.
+        self.titles = [
+            title for words in dict.fromkeys([(*self.words,), (*typed,)]) for title in self._titles(words)
+        ]
+
+    def mask(self, terms: Iterable[str]) -> Mask:
+        return sum(self.bits[t] for t in self.bits.keys() & terms)
+
+    def places(self, mask: Mask) -> list[int]:
+        return [place for place in range(len(self.terms)) if mask >> place & 1]
+
+    def wording(self, mask: Mask) -> str:
+        return " ".join(self.spellings[place] for place in self.places(mask))
+
+    def has(self, *words: str) -> int:
+        return sum(word in words for word in self.folded)
+
+    @cached_property
+    def asking_at(self) -> int | None:
+        """Where the question word is: at the start, or else the last, as in "... born in which year"."""
+        places = [at for at, word in enumerate(self.folded) if word in _QUESTION_WORDS]
+        return None if not places else places[0] if places[0] <= 2 else places[-1]
+
+    @cached_property
+    def asking(self) -> list[str]:
+        """The question word and the two after it."""
+        return [] if self.asking_at is None else self.folded[self.asking_at : self.asking_at + 3]
+
+    @cached_property
+    def focus(self) -> Mask:
+        """The first two terms after the question word, which say what is asked for."""
+        return self.mask([t for t in map(term, self.words[self.asking_at or 0 :]) if t][:2])
+
+    @cached_property
+    def wants_date(self) -> bool:
+        return self.asking[:1] == ["when"] or not {"year", "date", "month", "decade"}.isdisjoint(self.asking)
+
+    def _selected(self, mask: Mask) -> np.ndarray[tuple[int], np.dtype[np.float32]]:
+        """One for each term in the mask, zero for the others."""
+        return np.array([mask >> place & 1 for place in range(len(self.terms))], dtype=np.float32)
+
+    def _rarity(self, mask: Mask) -> float:
+        return float(self.rarities @ self.selected(mask))
+
+    def _share(self, mask: Mask) -> float:
+        """How much of the question the terms are, by rarity."""
+        return float(self.shares @ self.selected(mask))
+
+    def _titles(self, words: tuple[str, ...]) -> Iterable[NamedTitle]:
+        for mention in title_mentions(words, self.lexicon.corpus, _LONGEST_TITLE_WORDS):
+            named = words[mention.start : mention.end]
+            content = list(filter(term, named))
+            capitals = np.mean([not word.islower() for word in content or named]) if self.cased else np.nan
+            rarity = self.lexicon.name_rarity(content)
+            yield NamedTitle(mention, " ".join(named), self.mask(map(term, named)), rarity, float(capitals))

@@ -1,0 +1,1 @@
+"""Loading, converting and running models. Their libraries are imported on first use."""

@@ -1,0 +1,83 @@
+"""Downloading models and keeping their converted forms in the cache."""
+
+import hashlib
+import logging
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock
+
+from hoptrail.core.errors import ModelError
+from hoptrail.core.settings import Settings
+
+Form = Literal["generator", "cross-encoder", "static"]
+
+_MODEL_FILES = ["*.json", "model*.safetensors", "spiece.model", "vocab.txt", "merges.txt"]
+
+log = logging.getLogger(__name__)
+
+
+def download(name: str) -> Path:
+    """The folder of a model, named as on the Hugging Face hub or by its path."""
+    if Path(name).is_dir():
+        return Path(name)
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(name, allow_patterns=_MODEL_FILES, ignore_patterns=["*/*"]))
+    except Exception as error:  # the hub's client lets its HTTP library's errors through
+        cause = next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
+        raise ModelError(
+            f"Cannot download the model {name} ({cause}). Check the name and the network; "
+            "`hoptrail models fetch` prepares a machine for use without one."
+        ) from None
+
+
+def converted(name: str, form: Form, settings: Settings) -> Path:
+    """The folder of a model in a form that runs without torch, made on first use."""
+    target = settings.cache_dir.expanduser() / "models" / f"{_cache_key(name)}.{form}"
+    if target.is_dir():
+        return target
+    source = download(name)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{target}.lock"):
+            if not target.is_dir():
+                _convert(name, form, source, target)
+    except OSError as error:
+        raise ModelError(f"Cannot write {target} ({error.strerror}); set HOPTRAIL_CACHE_DIR.") from None
+    return target
+
+
+def unloadable(folder: Path, error: Exception) -> ModelError:
+    cause = " ".join(str(error).split())[:200]
+    return ModelError(
+        f"Cannot load the model in {folder} ({cause}). Delete that folder to have it made again."
+    )
+
+
+def _cache_key(name: str) -> str:
+    folder = Path(name)
+    if not folder.is_dir():
+        return re.sub(r"[^\w.-]", "--", name)
+    # A folder's model can be trained again in place, and must then be converted again.
+    state = sorted((str(file), file.stat().st_mtime_ns) for file in folder.resolve().iterdir())
+    return f"{folder.resolve().name}-{hashlib.sha256(repr(state).encode()).hexdigest()[:12]}"
+
+
+def _convert(name: str, form: Form, source: Path, target: Path) -> None:
+    log.info("Preparing %s for this machine. This happens once.", name)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        output = Path(scratch, "model")
+        # A subprocess keeps torch, and the gigabytes that conversion takes, out of this one.
+        command = [sys.executable, "-P", "-m", "hoptrail.runtime.convert", form, str(source), str(output)]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            killed = "the process was killed, probably for lack of memory"
+            cause = killed if done.returncode < 0 else done.stderr.strip().rpartition("\n")[2]
+            raise ModelError(f"Cannot convert the model {name}: {cause}")
+        output.rename(target)

@@ -1,0 +1,28 @@
+"""Thread counts. Left alone, each library starts a pool as large as the machine, and they fight."""
+
+import os
+from functools import cache
+
+from threadpoolctl import threadpool_limits
+
+from hoptrail.core.settings import Settings
+
+_MOST_USEFUL_THREADS = 8
+
+
+def model_threads(settings: Settings) -> int:
+    """The threads that one neural model may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return settings.threads or min(cores, _MOST_USEFUL_THREADS)
+
+
+def per_worker(settings: Settings, workers: int) -> Settings:
+    """The settings of one of several processes that share the cores."""
+    return settings.model_copy(update={"threads": max(1, model_threads(settings) // workers)})
+
+
+@cache
+def limit_helper_threads() -> None:
+    """Keep numpy and the tokenizers on the calling thread: their jobs here are too small to share."""
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    threadpool_limits(1, user_api="blas")

@@ -1,0 +1,106 @@
+"""Gradient-boosted classifiers over named features."""
+
+import gzip
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hoptrail.core.errors import ModelError
+
+if TYPE_CHECKING:
+    import lightgbm
+
+Subject = TypeVar("Subject")
+Matrix = NDArray[np.float32]
+
+
+class Features(Generic[Subject]):
+    """A model's features. Used as a decorator, it adds the function as a column under its own name."""
+
+    def __init__(self) -> None:
+        self._functions: list[Callable[[Subject], float]] = []
+        self._contrasted: list[int] = []
+
+    def __call__(self, feature: Callable[[Subject], float]) -> Callable[[Subject], float]:
+        self._functions.append(feature)
+        return feature
+
+    def contrasted(self, feature: Callable[[Subject], float]) -> Callable[[Subject], float]:
+        """Also add a column for how far each row is behind the best of the rows it is scored with."""
+        self._contrasted.append(len(self._functions))
+        return self(feature)
+
+    @property
+    def names(self) -> list[str]:
+        own = [feature.__name__ for feature in self._functions]
+        return own + [f"{own[column]}_behind_best" for column in self._contrasted]
+
+    def values(self, subject: Subject) -> list[float]:
+        return [feature(subject) for feature in self._functions]
+
+    def matrix(self, subjects: Iterable[Subject]) -> Matrix:
+        return self.stacked([self.values(subject) for subject in subjects])
+
+    def stacked(self, rows: Sequence[Sequence[float]]) -> Matrix:
+        """The matrix for rows of `values`."""
+        own = np.array(rows, dtype=np.float32).reshape(len(rows), len(self._functions))
+        contrasted = own[:, self._contrasted]
+        return np.hstack([own, np.fmax.reduce(contrasted, axis=0, initial=-np.inf) - contrasted])
+
+
+class Trees:
+    def __init__(self, booster: "lightgbm.Booster") -> None:
+        self._booster = booster
+
+    @classmethod
+    def load(cls, path: Path, names: Sequence[str]) -> Self:
+        try:
+            import lightgbm
+        except OSError as error:
+            raise ModelError(f"LightGBM needs OpenMP ({error}); install libgomp1 or libomp.") from None
+        try:
+            booster = lightgbm.Booster(model_str=gzip.decompress(path.read_bytes()).decode())
+        except (OSError, EOFError, lightgbm.basic.LightGBMError) as error:
+            raise ModelError(f"Cannot load the weights in {path} ({error}); run `hoptrail train`.") from None
+        if booster.feature_name() != list(names):
+            raise ModelError(f"The weights in {path} were fitted to other features; run `hoptrail train`.")
+        return cls(booster)
+
+    @classmethod
+    def fit(
+        cls,
+        rows: Matrix,
+        labels: ArrayLike,
+        weights: ArrayLike,
+        offsets: ArrayLike,
+        names: Sequence[str],
+        options: Mapping[str, Any],
+    ) -> Self:
+        """Fit a binary classifier on top of the log-odds in `offsets`. `seed` is one of the options."""
+        import lightgbm
+
+        fixed = {"objective": "binary", "deterministic": True, "force_col_wise": True, "verbosity": -1}
+        data = lightgbm.Dataset(
+            rows,
+            np.asarray(labels),
+            weight=np.asarray(weights),
+            init_score=np.asarray(offsets),
+            feature_name=list(names),
+        )
+        return cls(lightgbm.train({**fixed, **options}, data))
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(gzip.compress(self._booster.model_to_string().encode(), mtime=0))
+
+    def log_odds(self, rows: Matrix) -> NDArray[np.float64]:
+        """What the trees add to each row's offset."""
+        if not len(rows):
+            return np.empty(0)
+        return np.asarray(self._booster.predict(rows, raw_score=True, num_threads=1), dtype=np.float64)
+
+    def predict(self, rows: Matrix) -> NDArray[np.float64]:
+        """The probability of the positive class, for a model that was fitted with offsets of zero."""
+        return np.reciprocal(1 + np.exp(-self.log_odds(rows)), dtype=np.float64)

@@ -1,0 +1,1 @@
+"""The cited explanation of an answer."""

@@ -1,0 +1,1 @@
+"""Fits every weight that ships."""

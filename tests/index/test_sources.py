@@ -1,0 +1,108 @@
+import gzip
+import json
+import unicodedata
+
+import pytest
+
+from hoptrail.core.errors import InputError
+from hoptrail.core.passage import Link
+from hoptrail.index.sources import check_sources, read_documents
+
+RECORD = json.dumps({"title": "Café", "text": "It opened in 1901."}, ensure_ascii=False)
+NOTE = "The café opened in 1901 – the year of “Rusalka”.\nZoë runs it.\n"
+
+
+def read(path):
+    return [passage for document in read_documents([path]) for passage in document.passages()]
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("c.jsonl", RECORD.encode()),
+        ("c.jsonl", f"\ufeff{RECORD}\r\n\r\n".encode()),
+        ("c.jsonl.gz", gzip.compress(RECORD.encode())),
+    ],
+)
+def test_json_lines_read_alike_however_saved(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    assert [(p.title, p.text) for p in read(tmp_path / name)] == [("Café", "It opened in 1901.")]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (b"{not json", "Invalid JSON"),
+        (b'{"title": "T"}', "text: Field required"),
+        (b'{"title": "T", "text": 7}', "a string or a list of sentences"),
+        (b'{"title": "T", "text": [["nested"]]}', "a string or a list of sentences"),
+        (b'{"title": "T", "text": "caf\xe9"}', "UTF-8"),
+        (b'{"title": "T", "text": "\\ud800"}', "Invalid JSON"),
+        (b"[1]", "object"),
+        pytest.param(b" " * 2**24 + b"{}", "longer than 16 MiB", id="overlong"),
+    ],
+)
+def test_a_malformed_line_is_named_with_its_file(tmp_path, line, cause):
+    (tmp_path / "c.jsonl").write_bytes(RECORD.encode() + b"\n\n" + line + b"\n")
+    with pytest.raises(InputError, match=rf"c\.jsonl, line 3: .*{cause}"):
+        read(tmp_path / "c.jsonl")
+
+
+def test_a_truncated_archive_is_refused(tmp_path):
+    (tmp_path / "c.jsonl.gz").write_bytes(gzip.compress(RECORD.encode())[:-9])
+    with pytest.raises(InputError, match=r"Cannot read .*c\.jsonl\.gz"):
+        read(tmp_path / "c.jsonl.gz")
+
+
+def test_anchors_become_links_and_leave_the_text(write_lines):
+    marked = 'By <a href="Anton%C3%ADn%20Dvo%C5%99%C3%A1k">a Czech</a>.'
+    inline, beside = read(
+        write_lines(
+            {"title": "A", "text": marked},
+            {"title": "B", "text": ["By a Czech."], "text_with_links": [marked]},
+        )
+    )
+    assert inline.text == beside.text == "By a Czech."
+    assert inline.links == beside.links == (Link("Antonín Dvořák", "a Czech"),)
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".md"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        NOTE.encode(),
+        NOTE.encode("utf-8-sig"),
+        NOTE.encode("utf-16"),
+        NOTE.encode("cp1252"),
+        NOTE.replace("\n", "\r\n").encode(),
+        unicodedata.normalize("NFD", NOTE).encode(),
+    ],
+)
+def test_a_note_reads_alike_however_saved(tmp_path, suffix, data):
+    (tmp_path / f"our_cafe{suffix}").write_bytes(data)
+    assert [(p.title, p.text) for p in read(tmp_path)] == [("our cafe", " ".join(NOTE.split()))]
+
+
+def test_markdown_gives_its_title_sections_and_links_without_its_markup(tmp_path):
+    text = "---\ntags: x\n---\n# Atlas\n\nRun by **Mira**.\n\n"
+    text += "## Hosting\n\nOn [the cluster](ops/Big%20Iron.md#top).\n"
+    (tmp_path / "n.md").write_text(text)
+    lead, hosting = read(tmp_path)
+    assert (lead.title, lead.section, lead.text) == ("Atlas", None, "Run by Mira.")
+    assert (hosting.section, hosting.text) == ("Hosting", "On the cluster.")
+    assert hosting.links == (Link("Big Iron", "the cluster"),)
+
+
+def test_a_folder_is_read_in_order_without_hidden_or_other_files(tmp_path):
+    for name in ("b.txt", "sub/a.MD", ".hidden.txt", ".git/c.txt", "photo.png"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("Some text.")
+    (tmp_path / "empty.txt").touch()
+    assert [p.title for p in read(tmp_path)] == ["b", "a"]
+
+
+def test_a_missing_or_empty_source_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no file or folder"):
+        check_sources([tmp_path / "absent"])
+    with pytest.raises(InputError, match="holds no"):
+        check_sources([tmp_path])

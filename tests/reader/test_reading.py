@@ -1,0 +1,39 @@
+import pytest
+
+from hoptrail.reader.evidence import EvidenceSelector
+from hoptrail.reader.generative import load_reader
+
+
+@pytest.fixture(scope="module")
+def reader(settings):
+    return load_reader(settings)
+
+
+def test_a_name_keeps_its_accents(reader, passage):
+    reading = reader.read(
+        "Who composed Rusalka?", [passage("Rusalka", "Rusalka was composed by Antonín Dvořák.")]
+    )
+    assert (reading.text, reading.kind) == ("Antonín Dvořák", "span")
+
+
+def test_a_yes_is_not_a_span(reader, passage):
+    reading = reader.read("Is Oslo a city in Norway?", [passage("Oslo", "Oslo is a city in Norway.")])
+    assert (reading.text, reading.kind) == ("yes", "yes_no")
+
+
+def test_an_answer_at_the_end_of_a_very_long_passage_is_found(reader, passage):
+    filler = [f"Crate {number} was counted on a rainy day." for number in range(400)]
+    long = passage("Depot", [*filler, "The lighthouse keeper is called Ingrid Solberg."])
+    assert reader.read("What is the lighthouse keeper called?", [long]).text == "Ingrid Solberg"
+
+
+def test_the_evidence_is_the_bridge_and_the_answer(settings, passage):
+    chain = [
+        passage("Glass Tide", ["Glass Tide is a novel by Mira Holt.", "", "It sold well in winter."]),
+        passage("Mira Holt", ["Mira Holt is a writer.", "She keeps bees.", "She was born in Tromsø."]),
+    ]
+    evidence = EvidenceSelector.load(settings.weights_dir).select(
+        "Where was the author of Glass Tide born?", chain, "Tromsø"
+    )
+    cited = {(item.title, item.sentence) for item in evidence}
+    assert cited - {("Mira Holt", 0)} == {("Glass Tide", 0), ("Mira Holt", 2)}

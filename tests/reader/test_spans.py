@@ -1,0 +1,40 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hoptrail.reader.spans import snap
+
+TEXT = (
+    "José Rodríguez left Łódź for Nelahozeves (Bohemia) on 8 September 1841, with £1,500 and 12% of "
+    "Antonín Dvořák's shares. The war lasted 1914–1918."
+)
+
+
+@pytest.mark.parametrize(
+    ("generated", "span"),
+    [
+        ("Nelahozeves", "Nelahozeves"),
+        ("nelahozeves.", "Nelahozeves"),
+        ("José Rodrguez", "José Rodríguez"),
+        ("ód", "Łódź"),
+        ("Antonn Dvoák", "Antonín Dvořák"),
+        ("Nelahozeves (Bohemia", "Nelahozeves (Bohemia"),
+        ("nelahozeves (bohemia)", "Nelahozeves (Bohemia)"),
+        ("1914-1918", "1914–1918"),
+        ("£1500", "£1,500"),
+        ("12 %", "12%"),
+    ],
+)
+def test_an_answer_takes_the_spelling_of_its_span(generated, span):
+    assert snap(generated, ["Nothing here.", TEXT]) == span
+
+
+@pytest.mark.parametrize("generated", ["Prague", "8 September 1842", "£1,600", "184", "500", "?"])
+def test_an_answer_that_the_text_lacks_has_no_span(generated):
+    assert snap(generated, [TEXT]) is None
+
+
+@given(st.text(alphabet="abé1 ,.(", max_size=12), st.text(alphabet="abé1 ,.()", max_size=40))
+def test_a_span_is_always_in_the_text(answer, text):
+    span = snap(answer, [text])
+    assert span is None or (span and span in text)

@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import pytest
+
+from hoptrail import Reading
+from hoptrail.core.deadline import Deadline
+from hoptrail.retriever.candidates import Retriever
+from hoptrail.retriever.chain import Chain, Step
+from hoptrail.retriever.doubts import gist, hop_question
+from hoptrail.retriever.question import Question
+
+RUSALKA = "Where was the composer of the opera Rusalka born?"
+
+
+def last_beam(hoptrail, question):
+    *_, beam = hoptrail.loop.gather(Question(question, hoptrail.lexicon), Deadline())
+    return beam
+
+
+def test_the_cross_encoder_is_asked_about_the_bridge(sample):
+    first, second = (step.candidate for step in last_beam(sample, RUSALKA).best.steps)
+    assert hop_question(first) == "Where was the composer of the opera Rusalka born"
+    assert hop_question(second) == "Where was the composer of the opera Antonín Dvořák born"
+
+
+def test_the_cross_encoder_sees_the_telling_part_of_a_long_passage(over):
+    sentences = ["Crates were counted on a rainy day."] * 50 + ["The lighthouse keeper is Ingrid."]
+    (step,) = last_beam(over({"Depot": sentences}), "Who is the lighthouse keeper?").best.steps
+    assert gist(step.candidate).endswith("keeper is Ingrid.") and len(gist(step.candidate)) < 900
+
+
+def test_a_partial_answer_joins_the_next_query(sample):
+    question = Question(RUSALKA, sample.lexicon)
+    retriever = Retriever(question)
+    chain = Chain(question).extended(Step(retriever.propose(Chain(question))[0], 1, 0))
+    unaided = {candidate.match.passage.title for candidate in retriever.propose(chain)}
+    aided = {c.match.passage.title: (c.via, c.query) for c in retriever.propose(chain, "Charles Babbage")}
+    assert "Charles Babbage" not in unaided and aided["Charles Babbage"] == ("reader", "Charles Babbage")
+
+
+def test_a_review_moves_the_chain_and_the_ranking(sample):
+    beam = last_beam(sample, RUSALKA)
+    composer = beam.best.matches[1]
+    doubted = beam.reviewed({composer: -30})
+    assert composer not in doubted.best.matches and dict(doubted.ranking())[composer] < 0.01
+    assert beam.reviewed({composer: 0}).confidence == pytest.approx(beam.reviewed({}).confidence)
+
+
+def test_the_reader_is_consulted_only_in_doubt(sample, sample_questions):
+    class CountingReader:
+        calls = 0
+
+        def read(self, question, passages):
+            self.calls += 1
+            return Reading(None, "none", 0)
+
+    unaided = sample.with_loop(replace(sample.loop, reviewer=None))
+    doubts = [last_beam(unaided, question["question"]).in_doubt for question in sample_questions]
+    assert any(doubts) and not all(doubts)
+    for question, in_doubt in zip(sample_questions, doubts, strict=True):
+        reader = CountingReader()
+        sample.with_loop(replace(sample.loop, reader=reader)).search(question["question"])
+        assert reader.calls == in_doubt

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from hoptrail.core.errors import ModelError
+from hoptrail.runtime.cross_encoder import CROSS_ENCODER, load_cross_encoder
+from hoptrail.runtime.generator import Int8Generator, load_generator
+from hoptrail.runtime.models import converted, download
+from hoptrail.runtime.trees import Features, Trees
+
+PROMPTS = [
+    "Oslo: Oslo is the capital of Norway.\n\nQ: What is the capital of Norway?\nA:",
+    "Nile: The Nile flows into the Mediterranean Sea.\n\nQ: Which sea does the Nile flow into?\nA:",
+    "Tags: A tag such as </s> ends nothing. The code is 4417.\n\nQ: What is the code?\nA:",
+]
+
+
+def test_int8_agrees_with_the_torch_reference(settings):
+    int8 = load_generator(settings.reader_name, settings)
+    reference = load_generator(settings.reader_name, settings.model_copy(update={"backend": "torch"}))
+    for prompt in PROMPTS:
+        ours, theirs = int8.generate(prompt, 20), reference.generate(prompt, 20)
+        assert ours.text == theirs.text and ours.text in prompt
+        assert ours.probability == pytest.approx(theirs.probability, abs=0.1)
+        assert int8.count_tokens(prompt) == reference.count_tokens(prompt)
+
+
+def test_a_model_that_cannot_be_converted_leaves_nothing_in_the_cache(tmp_path, settings):
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model" / "config.json").write_text("{}")
+    with pytest.raises(ModelError, match="Cannot convert"):
+        converted(str(tmp_path / "model"), "generator", settings.model_copy(update={"cache_dir": tmp_path}))
+    assert not [path for path in (tmp_path / "models").iterdir() if path.is_dir()]
+
+
+def test_a_damaged_conversion_names_its_folder(tmp_path):
+    with pytest.raises(ModelError, match=f"{tmp_path}.*Delete"):
+        Int8Generator(tmp_path, threads=1)
+
+
+def test_weights_for_other_features_are_refused(tmp_path):
+    rows = np.arange(200, dtype=np.float32).reshape(100, 2)
+    Trees.fit(rows, rows[:, 0] > 100, np.ones(100), np.zeros(100), ["a", "b"], {"num_iterations": 9}).save(
+        tmp_path / "w"
+    )
+    low, high = Trees.load(tmp_path / "w", ["a", "b"]).predict(rows[[0, -1]])
+    assert low < 0.5 < high
+    with pytest.raises(ModelError, match="other features"):
+        Trees.load(tmp_path / "w", ["b", "a"])
+
+
+def test_a_contrasted_feature_says_how_far_behind_the_best_each_row_is():
+    features = Features()
+    features.contrasted(float)
+    assert features.names == ["float", "float_behind_best"]
+    np.testing.assert_equal(features.matrix(["1", "4", "nan"]), [[1, 3], [4, 0], [np.nan, np.nan]])
+
+
+def test_the_int8_cross_encoder_agrees_with_torch(settings):
+    pairs = [
+        ("Who composed Rusalka?", text) for text in ("Rusalka is an opera by Dvořák.", "Oslo is in Norway.")
+    ]
+    folder = download(CROSS_ENCODER)
+    inputs = AutoTokenizer.from_pretrained(folder)(pairs, padding=True, return_tensors="pt")
+    reference = AutoModelForSequenceClassification.from_pretrained(folder)(**inputs).logits[:, 0].tolist()
+    assert load_cross_encoder(settings).score(pairs) == pytest.approx(reference, abs=0.3)

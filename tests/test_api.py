@@ -1,0 +1,102 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from hoptrail import Answer, HopEvent, Hoptrail, Reading
+from hoptrail.core.errors import DeadlineError
+
+RUSALKA = "Where was the composer of the opera Rusalka born?"
+MODEL_LIBRARIES = {"torch", "transformers", "ctranslate2", "faiss", "lightgbm", "model2vec", "tokenizers"}
+
+
+class FixedReader:
+    def __init__(self, reading):
+        self.reading, self.titles = reading, None
+
+    def read(self, question, passages):
+        self.titles = [passage.title for passage in passages]
+        return self.reading
+
+
+def modules_after(code):
+    script = f"import sys\n{code}\nprint(*sys.modules, file=sys.stderr)"
+    return set(
+        subprocess.run(
+            [sys.executable, "-c", script], capture_output=True, text=True, check=True
+        ).stderr.split()
+    )
+
+
+def test_a_two_hop_question_is_answered_with_its_trail(sample):
+    answer = sample.ask(RUSALKA)
+    assert (answer.answer, answer.kind, answer.hops) == ("Nelahozeves", "span", 2)
+    assert [(hop.title, hop.via, hop.query) for hop in answer.chain] == [
+        ("Rusalka (opera)", "title", "Rusalka"),
+        ("Antonín Dvořák", "mention", "Antonín Dvořák"),
+    ]
+    assert "born in Nelahozeves" in answer.explanation and 0.5 < answer.confidence <= 1
+    assert len(answer.passages) == 5 and set(answer.timings_ms) == {"retrieve", "read", "explain"}
+
+
+def test_every_sample_answer_is_consistent_and_most_are_right(sample, sample_questions):
+    right = 0
+    for question in sample_questions:
+        answer = sample.ask(question["question"])
+        right += question["answer"] in (answer.answer or "")
+        texts = {hop.passage_id: hop.text for hop in answer.chain}
+        assert all(texts[item.passage_id][item.start : item.end] == item.text for item in answer.evidence)
+        assert re.findall(r"\[(\d+)\]", answer.explanation) == [
+            str(n + 1) for n in range(len(answer.evidence))
+        ]
+        assert sample.search(question["question"]).chain == answer.chain
+    assert right >= 2 / 3 * len(sample_questions)
+
+
+def test_an_index_on_disk_gives_what_the_corpus_in_memory_does(sample, sample_index):
+    on_disk, in_memory = Hoptrail.open(sample_index).search(RUSALKA), sample.search(RUSALKA)
+    assert (on_disk.chain, on_disk.passages) == (in_memory.chain, in_memory.passages)
+
+
+def test_a_corpus_of_two_passages_answers(over):
+    hoptrail = over(
+        {"Glass Tide": "Glass Tide is a novel by Mira Holt.", "Mira Holt": "Mira Holt was born in Bergen."}
+    )
+    answer = hoptrail.ask("Where was the author of Glass Tide born?")
+    assert (answer.answer, answer.hops) == ("Bergen", 2)
+
+
+def test_a_users_own_reader_gets_the_chain():
+    reader = FixedReader(Reading("Nelahozeves", "span", 1.0))
+    assert Hoptrail.open(reader=reader).ask(RUSALKA).answer == "Nelahozeves"
+    assert reader.titles == ["Rusalka (opera)", "Antonín Dvořák"]
+
+
+def test_an_answer_that_the_passages_lack_is_withheld_unless_asked_for():
+    hoptrail = Hoptrail.open(reader=FixedReader(Reading("Atlantis", "generated", 0.9)))
+    withheld = hoptrail.ask(RUSALKA)
+    assert (withheld.answer, withheld.kind, withheld.confidence, withheld.hops) == (None, "none", 0, 2)
+    assert hoptrail.ask(RUSALKA, abstain=False).answer == "Atlantis"
+
+
+def test_each_hop_is_an_event_and_the_answer_comes_last(sample):
+    *events, answer = sample.stream(RUSALKA, explain=False)
+    assert all(isinstance(event, HopEvent) for event in events) and isinstance(answer, Answer)
+    assert [event.hop for event in events][:2] == [1, 2] and events[-1].chain == answer.chain
+    assert answer.explanation is None
+
+
+def test_a_question_past_its_deadline_stops(sample):
+    with pytest.raises(DeadlineError):
+        sample.ask(RUSALKA, timeout=0)
+
+
+def test_importing_and_asking_for_help_load_no_model_library():
+    loaded = modules_after("from hoptrail.cli.main import app\napp(['--help'], standalone_mode=False)")
+    assert "hoptrail.api" in loaded and not loaded & MODEL_LIBRARIES
+
+
+def test_answering_does_not_import_torch():
+    loaded = modules_after(f"import hoptrail\nassert hoptrail.Hoptrail.open().ask({RUSALKA!r}).answer")
+    assert "ctranslate2" in loaded and not loaded & {"torch", "transformers"}
