@@ -81,8 +81,8 @@ def main() -> None:
         alone = retrieval.score(examples, [dense_search(corpus, embedder, e.question) for e in examples])
         looped = retrieval.score(examples, [hoptrail.search(e.question) for e in examples])
         print(
-            f"{name:12} {rate:6.0f} passages a core-second, {WIKIPEDIA_ABSTRACTS / rate / 7200:5.2f} hours for "
-            f"Wikipedia's abstracts on two cores; R@5 alone {100 * alone['r@5']:.1f}, "
+            f"{name:12} {rate:6.0f} passages a core-second, {WIKIPEDIA_ABSTRACTS / rate / 7200:5.2f} hours "
+            f"for Wikipedia's abstracts on two cores; R@5 alone {100 * alone['r@5']:.1f}, "
             f"in the loop {100 * looped['r@5']:.1f}"
         )
 

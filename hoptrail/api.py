@@ -20,6 +20,7 @@ from hoptrail.index.records import read_records
 from hoptrail.pipeline import Loop
 from hoptrail.reader.evidence import EvidenceSelector
 from hoptrail.reader.generative import load_reader, load_scout
+from hoptrail.reader.grounding import is_grounded
 from hoptrail.reader.protocol import Reader
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.chain import Chain
@@ -109,7 +110,7 @@ class Hoptrail:
         passages = beam.best.passages
         with clock.stage("read"):
             reading = reader.read(asked, passages) if passages else _NO_READING
-            if reading.text is None or (abstain and reading.kind == "generated"):
+            if reading.text is None or (abstain and not is_grounded(reading, passages)):
                 reading = _NO_READING
             evidence = selector.select(asked, passages, reading.text) if reading.text else ()
         with clock.stage("explain"):

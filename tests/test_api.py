@@ -80,6 +80,13 @@ def test_an_answer_that_the_passages_lack_is_withheld_unless_asked_for():
     assert hoptrail.ask(RUSALKA, abstain=False).answer == "Atlantis"
 
 
+def test_an_answer_in_the_passages_words_but_in_another_form_is_given():
+    assert (
+        Hoptrail.open(reader=FixedReader(Reading("butchers", "generated", 1))).ask(RUSALKA).answer
+        == "butchers"
+    )
+
+
 def test_each_hop_is_an_event_and_the_answer_comes_last(sample):
     *events, answer = sample.stream(RUSALKA, explain=False)
     assert all(isinstance(event, HopEvent) for event in events) and isinstance(answer, Answer)

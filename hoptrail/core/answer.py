@@ -8,7 +8,7 @@ Kind = Literal["span", "yes_no", "generated", "none"]
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """A reader's answer. `text` is None if it has none, and `generated` if the passages lack its words."""
+    """A reader's answer. `text` is None if it has none, and `generated` if it is no span of the passages."""
 
     text: str | None
     kind: Kind

@@ -18,6 +18,11 @@ Record = TypeVar("Record")
 MAX_LINE_BYTES = 16 * 2**20
 
 
+def shown(path: Path | str) -> str:
+    """A file's name as valid text, whatever bytes it is made of."""
+    return str(path).encode(errors="replace").decode()
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
     try:
@@ -29,7 +34,7 @@ def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
 
 def read_json(path: Path, shape: type[Record]) -> Record:
     with open_bytes(path) as stream:
-        return _parse(stream.read(), TypeAdapter(shape), str(path))
+        return _parse(stream.read(), TypeAdapter(shape), str(path), "one JSON value")
 
 
 def read_json_lines(path: Path, shape: type[Record]) -> Iterator[Record]:
@@ -39,13 +44,13 @@ def read_json_lines(path: Path, shape: type[Record]) -> Iterator[Record]:
             if len(line) > MAX_LINE_BYTES:
                 raise InputError(f"{path}, line {number}: longer than {MAX_LINE_BYTES >> 20} MiB; split it.")
             if line.removeprefix(codecs.BOM_UTF8).strip():
-                yield _parse(line, adapter, f"{path}, line {number}")
+                yield _parse(line, adapter, f"{path}, line {number}", "one JSON object a line")
 
 
-def _parse(data: bytes, adapter: TypeAdapter[Record], place: str) -> Record:
+def _parse(data: bytes, adapter: TypeAdapter[Record], place: str, form: str) -> Record:
     try:
         return adapter.validate_json(data.removeprefix(codecs.BOM_UTF8).rstrip())
     except ValidationError as error:
         problem = first_problem(error).replace(" at line 1 column", " at column")
-        hint = " (the file must be JSON in UTF-8)" if error.errors()[0]["type"] == "json_invalid" else ""
+        hint = f" (expected {form}, in UTF-8)" if error.errors()[0]["type"] == "json_invalid" else ""
         raise InputError(f"{place}: {problem}{hint}.") from None

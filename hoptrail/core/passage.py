@@ -32,6 +32,10 @@ class Passage:
         return self.text[start:end]
 
     @property
+    def heading(self) -> str:
+        return ", ".join(filter(None, (self.title, self.section)))
+
+    @property
     def titled_text(self) -> str:
         """The passage as every neural model reads it."""
-        return f"{self.title}: {self.text}" if self.title else self.text
+        return f"{self.heading}: {self.text}" if self.heading else self.text

@@ -30,6 +30,10 @@ class Paragraph:
     title: str
     text: str | tuple[str, ...]
 
+    @property
+    def joined(self) -> str:
+        return self.text if isinstance(self.text, str) else " ".join(self.text)
+
 
 @dataclass(frozen=True, slots=True)
 class Example:

@@ -18,8 +18,7 @@ RETRIEVAL_FIGURES = {
 
 def is_gold(found: Hop | RankedPassage, gold: Paragraph) -> bool:
     """Benchmarks that list sentences identify a paragraph by its title. In the others, titles repeat."""
-    text = gold.text if isinstance(gold.text, str) else "".join(gold.text)
-    have, want = "".join(found.text.split()), "".join(text.split())
+    have, want = "".join(found.text.split()), "".join(gold.joined.split())
     if found.title != gold.title:
         return have == want
     return not isinstance(gold.text, str) or have in want or want in have

@@ -37,6 +37,10 @@ class Evaluation:
             self._write("predictions.json", predictions.model_dump())
             if all(example.answers for example in examples):
                 scores |= hotpotqa.score(examples, predictions)
+        else:
+            (self.out / "predictions.json").unlink(
+                missing_ok=True
+            )  # an earlier run's would pass for this one's
         scores["retrieval"] = retrieval.score(examples, results)
         scores["median_ms"] = {
             stage: median(r.timings_ms[stage] for r in results) for stage in results[0].timings_ms

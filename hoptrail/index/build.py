@@ -48,6 +48,10 @@ class Builder:
     def build_from(self, documents: Iterable[Document], sources: Sequence[str] = ()) -> Manifest:
         """Replace the index's contents. Until that is done, or if it fails, the earlier generation serves."""
         with self._folder.building() as serving:
+            if self.dense and serving:
+                load_embedder(
+                    self.settings
+                )  # a rebuild is of no use without it, so fail before the long part
             manifest = self._lexical(documents, sources, previous=serving.generation if serving else None)
             if self.dense:
                 if serving is None:

@@ -1,7 +1,8 @@
 """What the loop searches: numbered passages with BM25, a title table and, usually, vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -63,12 +64,12 @@ class Corpus:
         return len(self.passages) - len(self.removed)
 
     def search(self, query: Query, limit: int) -> list[int]:
-        return self._live(self.bm25.search(query, self._with_spares(limit)))[:limit]
+        return self._first_live(partial(self.bm25.search, query), limit)
 
     def nearest(self, vector: Vectors, limit: int) -> list[int]:
         if self.vectors is None or not vector.any():
             return []
-        return self._live(self.vectors.search(vector, self._with_spares(limit)))[:limit]
+        return self._first_live(partial(self.vectors.search, vector), limit)
 
     def named(self, keys: Sequence[str]) -> dict[str, list[int]]:
         """The passages that go by each name, for the names that any does."""
@@ -76,8 +77,12 @@ class Corpus:
         live = {key: self._live(rows.tolist()) for key, rows in found if len(rows) <= _MAX_PASSAGES_PER_NAME}
         return {key: numbers for key, numbers in live.items() if numbers}
 
-    def _with_spares(self, limit: int) -> int:
-        return limit + min(len(self.removed), 3 * limit)
+    def _first_live(self, search: Callable[[int], list[int]], limit: int) -> list[int]:
+        """Search wider until enough of the hits have not been removed."""
+        asked = limit
+        while len(live := self._live(hits := search(asked))) < limit and len(hits) == asked:
+            asked *= 4
+        return live[:limit]
 
     def _live(self, numbers: list[int]) -> list[int]:
         """The one filter that every candidate passes."""

@@ -49,10 +49,11 @@ class Document:
 
     def passages(self) -> Iterator[Passage]:
         for section in self.sections:
+            place = [self.key, section.heading] if section.heading else [self.key]
             for text, sentences in _cut(section.text):
                 if WORD.search(text):
                     yield Passage(
-                        id=hashlib.blake2b(f"{self.key}\0{text}".encode(), digest_size=8).hexdigest(),
+                        id=hashlib.blake2b("\0".join([*place, text]).encode(), digest_size=8).hexdigest(),
                         title=self.title,
                         text=text,
                         sentences=sentences,

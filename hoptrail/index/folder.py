@@ -121,8 +121,9 @@ class IndexFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UnusableIndexError(f"{self.path} is a file; give a new or empty folder for the index.")
         entries = {entry.name for entry in self.path.glob("*")} - _FILE_SYSTEM_ENTRIES
-        # The lock is the first thing that a build writes: without it, even `parts` is someone else's.
-        foreign = entries - _OWN_ENTRIES if _BUILD_LOCK in entries else entries
+        # The lock is the first thing that a build writes. With no sign of one, even `parts` is not ours.
+        is_index = _BUILD_LOCK in entries or {_POINTER, "generations", "parts"} <= entries
+        foreign = entries - _OWN_ENTRIES if is_index else entries
         if foreign:
             raise UnusableIndexError(
                 f"{self.path} holds {min(foreign)}, which is no part of an index; give a new or empty folder."

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
 
-from hoptrail.core.files import read_json_lines
+from hoptrail.core.files import read_json_lines, shown
 from hoptrail.core.passage import Link
 from hoptrail.index.documents import Document, Section
 
@@ -25,9 +25,9 @@ class Record(BaseModel):
     text: str | tuple[str, ...]
     id: str | None = Field(None, validation_alias=AliasChoices("id", "_id"))
     url: str | None = None
-    text_with_links: str | tuple[str, ...] = ""
-    links: tuple[str, ...] = ()
-    redirects: tuple[str, ...] = ()
+    text_with_links: str | tuple[str, ...] | None = None
+    links: tuple[str, ...] | None = None
+    redirects: tuple[str, ...] | None = None
 
     @field_validator("text", mode="before")
     @classmethod
@@ -51,15 +51,15 @@ def read_records(path: Path) -> Iterator[Document]:
             key=record.id or title,
             title=title,
             sections=(Section(_without_anchors(record.text), links=_links(record)),),
-            source=record.url or str(path),
-            aliases=record.redirects,
+            source=record.url or shown(path),
+            aliases=record.redirects or (),
         )
 
 
 def _links(record: Record) -> tuple[Link, ...]:
     marked_up = "".join(record.text_with_links or record.text)
     anchored = [Link(html.unescape(unquote(href)), anchor) for href, anchor in _ANCHOR.findall(marked_up)]
-    return tuple(dict.fromkeys([*anchored, *(Link(target, "") for target in record.links)]))
+    return tuple(dict.fromkeys([*anchored, *(Link(target, "") for target in record.links or ())]))
 
 
 def _without_anchors(text: str | tuple[str, ...]) -> str | tuple[str, ...]:

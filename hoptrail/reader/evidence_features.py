@@ -32,6 +32,8 @@ class Case:
             for passage in passages
         ]
         self.all = [sentence for sentences in self.sentences for sentence in sentences]
+        stating = (next((s for s in sentences if s.has_answer), None) for sentences in self.sentences)
+        self.first_to_answer = [sentence for sentence in stating if sentence]
         self.counts = Counter(term for sentence in self.all for term in sentence.terms)
         # A term that many of the sentences have says little about any of them.
         self.weights = {term: 1 / math.sqrt(self.counts[term] or 1) for term in self.terms}
@@ -128,7 +130,7 @@ def only_here(s: Sentence) -> float:
 def first_here(s: Sentence) -> float:
     """The share of the question that it is the first of its passage to have."""
     return s.case.share(
-        s.terms.difference(s.title, *(earlier.terms for earlier in s.siblings[: s.index][:20]))
+        s.terms.difference(s.title, *(earlier.terms for earlier in s.siblings[: min(s.index, 20)]))
     )
 
 
@@ -160,13 +162,13 @@ def answer_terms(s: Sentence) -> float:
 @EVIDENCE
 def answer_stated_before(s: Sentence) -> float:
     """Whether an earlier sentence of its passage has the answer."""
-    return any(earlier.has_answer for earlier in s.siblings[: s.index])
+    return any(other.passage is s.passage and other.index < s.index for other in s.case.first_to_answer)
 
 
 @EVIDENCE
 def answer_elsewhere(s: Sentence) -> float:
     """Whether another passage has the answer."""
-    return any(other.has_answer for sentences in s.other_passages for other in sentences)
+    return any(other.passage is not s.passage for other in s.case.first_to_answer)
 
 
 @EVIDENCE

@@ -29,7 +29,9 @@ class GenerativeReader:
             return Reading(said[0], "yes_no", generation.probability)
         if said in ([], ["unanswerable"]):
             return Reading(None, "none", 0.0)
-        span = snap(generation.text, [text for passage in passages for text in (passage.text, passage.title)])
+        span = snap(
+            generation.text, [text for passage in passages for text in (passage.text, passage.heading)]
+        )
         return Reading(span or generation.text, "span" if span else "generated", generation.probability)
 
     def _fitted(self, question: str, passages: Sequence[Passage]) -> Iterator[str]:
@@ -54,7 +56,7 @@ class GenerativeReader:
             if (size := self.generator.count_tokens(pieces[place])) <= allowance:
                 kept.append(place)
                 allowance -= size
-        return f"{passage.title[:_PIECE_CHARS]}: {' '.join(pieces[place] for place in sorted(kept))}"
+        return f"{passage.heading[:_PIECE_CHARS]}: {' '.join(pieces[place] for place in sorted(kept))}"
 
 
 def load_reader(settings: Settings) -> GenerativeReader:

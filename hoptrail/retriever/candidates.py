@@ -35,7 +35,7 @@ class Found:
 
 # How much each search may propose, set by the gold passages that it adds on training and tuning questions.
 # The limits also keep a passage that thousands mention from flooding the beam.
-_BM25_HITS, _UNCOVERED_HITS, _DENSE_HITS, _BACKLINK_HITS = 20, 6, 4, 4
+_BM25_HITS, _UNCOVERED_HITS, _DENSE_HITS, _BACKLINK_HITS = 40, 6, 4, 4
 _QUESTION_TITLES, _LINKS, _PASSAGES_PER_TITLE = 6, 13, 3
 _HITS_BY_NAME = (8, 6, 5, 4, 3, 3, 2, 2, 2)
 _UNTIED_HITS_FOR_LATER_HOPS = 6

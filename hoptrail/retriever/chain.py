@@ -147,11 +147,9 @@ class Chain:
     def wanted(self) -> Vectors:
         """Each term's share of what is unexplained."""
         question = self.question
-        return (
-            question.shares
-            * question.selected(self.unexplained)
-            / np.float32(question.share(self.unexplained) or 1)
-        )
+        shares: Vectors = question.shares * question.selected(self.unexplained)
+        shares /= question.share(self.unexplained) or 1
+        return shares
 
     @cached_property
     def topic(self) -> Vectors:

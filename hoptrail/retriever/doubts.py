@@ -62,4 +62,4 @@ def gist(candidate: Candidate) -> str:
     for at in sorted(range(len(sentences)), key=lambda at: -worth(at)):
         if not kept or sum(len(sentences[place]) for place in [*kept, at]) <= _LONG_PASSAGE_CHARS:
             kept.append(at)
-    return f"{passage.title}: {' '.join(sentences[at] for at in sorted(kept))}"
+    return f"{passage.heading}: {' '.join(sentences[at] for at in sorted(kept))}"

@@ -12,6 +12,7 @@ from hoptrail.core.text import WORD, fold, term
 from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.names import Mention, title_mentions
 from hoptrail.retriever.profile import phrase
+from hoptrail.runtime.embedder import Vectors
 
 Mask = int
 
@@ -96,11 +97,15 @@ class Question:
         """The first two terms after the question word, which say what is asked for."""
         return self.mask([t for t in map(term, self.words[self.asking_at or 0 :]) if t][:2])
 
+    def focus_met(self, likeness: Vectors) -> float:
+        """The mean of the terms' likenesses over the focus, or NaN if there is none."""
+        return float(likeness @ self.selected(self.focus)) / self.focus.bit_count() if self.focus else np.nan
+
     @cached_property
     def wants_date(self) -> bool:
         return self.asking[:1] == ["when"] or not {"year", "date", "month", "decade"}.isdisjoint(self.asking)
 
-    def _selected(self, mask: Mask) -> np.ndarray[tuple[int], np.dtype[np.float32]]:
+    def _selected(self, mask: Mask) -> Vectors:
         """One for each term in the mask, zero for the others."""
         return np.array([mask >> place & 1 for place in range(len(self.terms))], dtype=np.float32)
 

@@ -103,4 +103,5 @@ class Trees:
 
     def predict(self, rows: Matrix) -> NDArray[np.float64]:
         """The probability of the positive class, for a model that was fitted with offsets of zero."""
-        return np.reciprocal(1 + np.exp(-self.log_odds(rows)), dtype=np.float64)
+        probabilities: NDArray[np.float64] = np.reciprocal(1 + np.exp(-self.log_odds(rows)))
+        return probabilities

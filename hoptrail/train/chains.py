@@ -21,7 +21,7 @@ CHAIN_OPTIONS = {
     "lambda_l2": 20,
     "max_bin": 127,
 }
-TRAINING_HOPS = 4
+TRAINING_HOPS = 5
 
 _reranker = cache(Reranker.load)
 

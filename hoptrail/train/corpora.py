@@ -33,8 +33,7 @@ class Setting(StrEnum):
 
 def key_of(paragraph: Paragraph) -> str:
     """The same for two benchmarks' copies of a paragraph, so that neither is a false negative."""
-    text = paragraph.text if isinstance(paragraph.text, str) else " ".join(paragraph.text)
-    return " ".join([paragraph.title, "|", *terms(text[:300])[:_IDENTIFYING_TERMS]])
+    return " ".join([paragraph.title, "|", *terms(paragraph.joined[:300])[:_IDENTIFYING_TERMS]])
 
 
 def pool(examples: Iterable[Example]) -> dict[str, Paragraph]:
@@ -47,7 +46,7 @@ def as_documents(paragraph: Paragraph, setting: Setting) -> list[Document]:
     sentences = (
         tuple(text[start:end] for start, end in split_sentences(text)) if isinstance(text, str) else text
     )
-    title = paragraph.title or _likely_title(" ".join(sentences))
+    title = paragraph.title or _likely_title(paragraph.joined)
     if setting is Setting.UNTITLED:
         title = str(zlib.crc32(key.encode()) % 100_000)
     elif setting is Setting.LOWER_CASE:
@@ -87,6 +86,12 @@ def haystack_documents(sources: Sequence[Path], pooled: Iterable[Paragraph]) -> 
     """The haystack, less its own copies of the pooled articles."""
     taken = {paragraph.title for paragraph in pooled}
     return (document for document in read_documents(sources) if document.title not in taken)
+
+
+def all_paragraphs(examples: Iterable[Example], haystack: Sequence[Path]) -> list[Paragraph]:
+    pooled = list(pool(examples).values())
+    firsts = (next(document.passages(), None) for document in haystack_documents(haystack, pooled))
+    return pooled + [Paragraph(passage.title, passage.text) for passage in firsts if passage]
 
 
 def _likely_title(text: str) -> str:

@@ -80,21 +80,20 @@ class Indexes:
 
 
 def make_episodes(
-    files: Sequence[Sequence[Example]], indexes: Indexes, per_file: int, seed: int
+    files: Sequence[Sequence[Example]], counts: Sequence[int], indexes: Indexes, seed: int
 ) -> list[Episode]:
-    """Files count alike: a small one is asked again in other settings. A one-hop file counts half."""
+    """`counts` episodes of each file, asking a small one again in other settings, and some of its steps."""
     rng = random.Random(seed)
     episodes = []
-    for file, examples in enumerate(files):
+    for file, (examples, count) in enumerate(zip(files, counts, strict=True)):
         folded = [
             (example, place % FOLDS) for place, example in enumerate(rng.sample(examples, len(examples)))
         ]
-        count = per_file if any(len(example.gold) > 1 for example in examples) else per_file // 2
         steps = {
             s.question: (one, fold) for e, fold in folded for s in e.steps if (one := as_question(s, rng))
         }
         repeated = islice(cycle(folded), min(count, _MOST_REPEATS * len(folded)))
-        for example, fold in chain(repeated, islice(steps.values(), per_file // 4)):
+        for example, fold in chain(repeated, islice(steps.values(), count // 5)):
             (setting,) = rng.choices(list(_SETTING_SHARES), list(_SETTING_SHARES.values()))
             if setting is Setting.ARTICLES and not example.facts:  # nothing says which part would be gold
                 setting = Setting.POOLED

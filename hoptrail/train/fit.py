@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from hoptrail.core.errors import InputError
@@ -20,11 +21,16 @@ from hoptrail.retriever.scoring import CHAIN_WEIGHTS, STEP_WEIGHTS
 from hoptrail.runtime.threads import model_threads, per_worker
 from hoptrail.runtime.trees import Trees
 from hoptrail.train.chains import CHAIN_OPTIONS, chain_table, fold_folder
+from hoptrail.train.composed import compose
+from hoptrail.train.corpora import all_paragraphs
 from hoptrail.train.episodes import FOLDS, Episode, Indexes, make_episodes
 from hoptrail.train.evidence import EVIDENCE_OPTIONS, evidence_table
-from hoptrail.train.reviews import REVIEW_OPTIONS, REVIEWED_SHARE, review_table
+from hoptrail.train.reviews import REVIEW_OPTIONS, review_table
 from hoptrail.train.steps import STEP_OPTIONS, step_table, without_easy_negatives
 from hoptrail.train.table import Table
+
+# The later models are smaller, and their rows far slower to make, so they learn from some of the episodes.
+_SEARCHED_SHARE, _REVIEWED_SHARE = 0.6, 0.28
 
 log = logging.getLogger(__name__)
 
@@ -58,23 +64,32 @@ class Training:
         self, files: Sequence[Sequence[Example]], haystack: Sequence[Path], scratch: Path
     ) -> dict[str, Trees]:
         indexes, worker = Indexes(scratch), per_worker(self.settings, self.workers)
+        per_file, half = self.episodes_per_file, math.ceil(self.episodes_per_file / 2)
+        # One-hop questions are easier, and teach less.
+        counts = [per_file if any(len(example.gold) > 1 for example in file) else half for file in files]
+        if composed := compose(all_paragraphs(chain(*files), haystack), half, self.seed):
+            files, counts = [*files, composed], [*counts, len(composed)]
         indexes.build(files, haystack, self.settings, self.progress)
-        episodes = make_episodes(files, indexes, self.episodes_per_file, self.seed)
+        episodes = make_episodes(files, counts, indexes, self.seed)
 
         steps = self._table("Following gold chains", partial(step_table, worker), episodes)
         steps = without_easy_negatives(steps, self.seed, model_threads(self.settings))
         self._fit_held_out(STEP_WEIGHTS, steps, STEP_OPTIONS, scratch)
+        searched = self._share(episodes, _SEARCHED_SHARE)
         chains = self._table(
-            "Searching with held-out models", partial(chain_table, worker, scratch), episodes
+            "Searching with held-out models", partial(chain_table, worker, scratch), searched
         )
         self._fit_held_out(CHAIN_WEIGHTS, chains, CHAIN_OPTIONS, scratch)
-        reviewed = random.Random(self.seed).sample(episodes, math.ceil(REVIEWED_SHARE * len(episodes)))
+        reviewed = self._share(episodes, _REVIEWED_SHARE)
         reviews = self._table("Reviewing doubts", partial(review_table, worker, scratch), reviewed)
         return {
             STEP_WEIGHTS: self._fitted(STEP_WEIGHTS, steps, STEP_OPTIONS),
             CHAIN_WEIGHTS: self._fitted(CHAIN_WEIGHTS, chains, CHAIN_OPTIONS),
             REVIEW_WEIGHTS: self._fitted(REVIEW_WEIGHTS, reviews, REVIEW_OPTIONS),
         }
+
+    def _share(self, episodes: Sequence[Episode], share: float) -> list[Episode]:
+        return random.Random(self.seed).sample(episodes, math.ceil(share * len(episodes)))
 
     def _fit_held_out(self, name: str, table: Table, options: Mapping[str, float], scratch: Path) -> None:
         """The next stage must learn from the mistakes that a model makes on questions it has not seen."""

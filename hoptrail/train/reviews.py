@@ -30,8 +30,6 @@ REVIEW_OPTIONS = {
     "feature_fraction": 0.6,
     "lambda_l2": 20,
 }
-REVIEWED_SHARE = 0.45
-"""Of the episodes. This model is small, and its rows are by far the slowest to make."""
 # Some rows go without the reader's features, so that the ablation without the reader is a fair one.
 _ONE_UNREAD_IN = 4
 

@@ -114,10 +114,10 @@ def test_segments_and_workers_do_not_change_the_index(index, make, monkeypatch):
 
 
 def test_a_repeated_passage_is_returned_once(index, make, embedder):
-    assert make(HERON, HERON, OTTER).passages == 2
+    assert make(*[HERON] * 100, OTTER).passages == 2
     corpus = Corpus.open(index)
     assert corpus.search(Query((("heron", 1),)), 5) == corpus.named(["heron"])["heron"] == [0]
-    assert corpus.nearest(embedder.embed(["heron"])[0], 5) == [0, 2]
+    assert corpus.nearest(embedder.embed(["heron"])[0], 5) == [0, 100]
 
 
 def test_old_generations_are_pruned_but_never_under_a_reader(index, make):
@@ -160,6 +160,12 @@ def test_damage_to_any_file_is_reported(index, make, damage):
         with pytest.raises(UnusableIndexError, match="hoptrail index build"):
             Corpus.open(index)
         file.write_bytes(whole)
+
+
+def test_an_index_copied_without_its_lock_can_be_rebuilt(index, make):
+    make(OTTER, dense=False)
+    (index / "hoptrail.lock").unlink()
+    assert make(HERON, dense=False).passages == 1
 
 
 def test_a_damaged_index_can_be_built_over(index, make):

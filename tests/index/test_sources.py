@@ -87,10 +87,53 @@ def test_markdown_gives_its_title_sections_and_links_without_its_markup(tmp_path
     text = "---\ntags: x\n---\n# Atlas\n\nRun by **Mira**.\n\n"
     text += "## Hosting\n\nOn [the cluster](ops/Big%20Iron.md#top).\n"
     (tmp_path / "n.md").write_text(text)
-    lead, hosting = read(tmp_path)
+    lead, hosting, front_matter = read(tmp_path)
+    assert front_matter.text == "tags: x"
     assert (lead.title, lead.section, lead.text) == ("Atlas", None, "Run by Mira.")
     assert (hosting.section, hosting.text) == ("Hosting", "On the cluster.")
     assert hosting.links == (Link("Big Iron", "the cluster"),)
+
+
+def test_the_same_words_under_different_headings_are_different_passages(tmp_path):
+    (tmp_path / "n.md").write_text("# Team\n## Ann\n### Birth\nIn 1990.\n## Cy\n### Birth\nIn 1990.\n")
+    ann, cy = read(tmp_path)
+    assert (ann.titled_text, cy.section) == ("Team, Ann > Birth: In 1990.", "Cy > Birth") and ann.id != cy.id
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "sentences"),
+    [
+        ("n.md", "# Ada died in 1852", ["Ada died in 1852"]),
+        ("n.md", "| Name | Age |\n|--|--|\n| Bo | 5 |\n| Al | 6 |", ["Name: Bo; Age: 5", "Name: Al; Age: 6"]),
+        ("n.md", "Use a <b>List<String></b> here.", ["Use a List<String> here."]),
+        ("n.md", "<div><style>p {}</style>R&amp;D</div>", ["R&D"]),
+        ("n.md", "1984. We moved", ["1984) We moved"]),
+        (
+            "n.md",
+            "".join("  " * depth + "- Item\n" for depth in range(12)) + "\nEnd",
+            ["Item"] * 12 + ["End"],
+        ),
+        ("n.md", "--- \ntitle: T \n--- \nNo\xa0break \n", ["No break"]),
+        ("n.txt", "Name: Bo\nAge: 5\n", ["Name: Bo", "Age: 5"]),
+        ("n.txt", "It was \x1b[32mbuilt\x1b[0m \nin 1901.\0", ["It was built in 1901."]),
+    ],
+)
+def test_a_note_loses_and_garbles_nothing(tmp_path, name, text, sentences):
+    (tmp_path / name).write_text(text, "utf-8")
+    assert [p.sentence(index) for p in read(tmp_path) for index in range(len(p.sentences))] == sentences
+
+
+def test_a_note_that_is_not_text_is_refused(tmp_path):
+    (tmp_path / "n.txt").write_bytes("It opened in 1901.".encode("utf-16-le"))
+    with pytest.raises(InputError, match=r"n\.txt is not text"):
+        read(tmp_path)
+
+
+def test_null_stands_for_a_missing_optional_field(write_lines):
+    (only,) = read(
+        write_lines(dict.fromkeys(["title", "id", "url", "links", "redirects"]) | {"text": "Words."})
+    )
+    assert (only.title, only.links, only.aliases) == ("", (), ())
 
 
 def test_a_folder_is_read_in_order_without_hidden_or_other_files(tmp_path):
@@ -105,4 +148,4 @@ def test_a_missing_or_empty_source_is_refused(tmp_path):
     with pytest.raises(InputError, match="no file or folder"):
         check_sources([tmp_path / "absent"])
     with pytest.raises(InputError, match="holds no"):
-        check_sources([tmp_path])
+        read(tmp_path)

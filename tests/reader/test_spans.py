@@ -34,6 +34,25 @@ def test_an_answer_that_the_text_lacks_has_no_span(generated):
     assert snap(generated, [TEXT]) is None
 
 
+@pytest.mark.parametrize(
+    ("generated", "text"),
+    [
+        ("Austria", "Australia"),
+        ("Henry VII", "Henry VIII"),
+        ("constitutional", "unconstitutional"),
+        ("1.5 million", "15 million"),
+        ("1,500", "1.500"),
+        ("-5", "5"),
+        ("$5", "£5"),
+        ("5%", "5"),
+        ("C++", "C"),
+        ("ód", "D"),
+    ],
+)
+def test_a_span_that_means_something_else_is_not_taken(generated, text):
+    assert snap(generated, [f"It is {text} here."]) is None
+
+
 @given(st.text(alphabet="abé1 ,.(", max_size=12), st.text(alphabet="abé1 ,.()", max_size=40))
 def test_a_span_is_always_in_the_text(answer, text):
     span = snap(answer, [text])

@@ -2,6 +2,7 @@ import pytest
 
 from hoptrail import Hoptrail
 from hoptrail.index.build import Builder
+from hoptrail.index.documents import Document
 from hoptrail.train.episodes import without_case_or_punctuation
 
 
@@ -114,3 +115,23 @@ def test_a_passage_that_thousands_mention_does_not_flood_the_beam(over):
     )
     found = hoptrail.search("What is the capital of the country where Glass Tide is set?", top=100)
     assert trail(found) == ["Glass Tide", "Norway"] and len(found.passages) < 60
+
+
+def test_a_raised_limit_allows_a_chain_of_five(settings):
+    texts = {
+        "Glass Tide": "Glass Tide is a 1961 film directed by Mira Holt.",
+        "Mira Holt": "Mira Holt was a film maker who studied at Varden College.",
+        "Varden College": "Varden College is an academy of the arts, founded by Jonas Ekre.",
+        "Jonas Ekre": "Jonas Ekre was a merchant who was born in Skarvik.",
+        "Skarvik": "Skarvik is a fishing port with a population of 4,210.",
+        "Lunde": "Lunde is a market town with a population of 9,800.",
+        "Edda Moe": "Edda Moe was a painter who was born in Lunde.",
+    }
+    documents = [Document.of(title, text) for title, text in texts.items()]
+    question = (
+        "What is the population of the birthplace of the founder of the college "
+        "where the director of Glass Tide studied?"
+    )
+    raised = Hoptrail.over(documents, settings.model_copy(update={"max_hops": 6}))
+    assert trail(raised.search(question)) == list(texts)[:5]
+    assert Hoptrail.over(documents, settings).search(question).hops <= 4

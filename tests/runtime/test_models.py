@@ -10,7 +10,7 @@ from hoptrail.runtime.trees import Features, Trees
 
 PROMPTS = [
     "Oslo: Oslo is the capital of Norway.\n\nQ: What is the capital of Norway?\nA:",
-    "Nile: The Nile flows into the Mediterranean Sea.\n\nQ: Which sea does the Nile flow into?\nA:",
+    "Nile: The Nile was mapped by John Speke in 1858.\n\nQ: Who mapped the Nile?\nA:",
     "Tags: A tag such as </s> ends nothing. The code is 4417.\n\nQ: What is the code?\nA:",
 ]
 

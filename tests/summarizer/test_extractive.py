@@ -38,10 +38,26 @@ def test_only_what_the_answer_does_not_need_is_cut(question, answer, explanation
 
 
 @pytest.mark.parametrize(
-    "sentence", ["Holt was the chair (until 1950) of Norsk", "Holt of Norsk, who left, was the chair"]
+    "sentence",
+    [
+        "Holt was the chair (until 1950) of Norsk",
+        "Holt of Norsk, who left, was the chair",
+        "The claim that Norsk was led by Holt, who was 26, is a story",
+        "Holt was said to chair Norsk, which is false",
+    ],
 )
 def test_a_cut_never_changes_or_breaks_the_claim(sentence):
     assert explain("What did Holt chair?", "Norsk", cited(("Holt", sentence))) == f"{sentence} [1]."
+
+
+def test_a_comparison_keeps_its_values_when_the_answer_is_a_fuller_name():
+    evidence = cited(("Ann Lee", "Ann Marie Lee (born 1950) is a poet."))
+    assert "(born 1950)" in explain("Who is older, Ann Lee or Bo Wu?", "Ann Marie Lee", evidence)
+
+
+def test_the_bridge_is_kept_where_titles_say_nothing():
+    evidence = cited(("1", "Glass Tide is a novel, which Holt wrote."), ("2", "Holt was born in Oslo."))
+    assert "which Holt wrote [1]" in explain("Where was the author of Glass Tide born?", "Oslo", evidence)
 
 
 def test_endless_text_is_quoted_only_near_the_answer():

@@ -150,8 +150,7 @@ def passage_terms(match: Match) -> float:
 @MATCH
 def focus_likeness(match: Match) -> float:
     """How near it comes to the words that say what is asked for."""
-    focus = match.question.focus
-    return float(match.likeness @ match.question.selected(focus)) / focus.bit_count() if focus else nan
+    return match.question.focus_met(match.likeness)
 
 
 @MATCH

@@ -3,6 +3,7 @@
 from math import nan
 
 from hoptrail.retriever.chain import Chain
+from hoptrail.retriever.features.question import roles
 from hoptrail.runtime.trees import Features
 
 PROGRESS = Features[Chain]()
@@ -51,6 +52,18 @@ def terms_beyond_subjects(chain: Chain) -> float:
 
 
 @PROGRESS
+def terms_per_hop(chain: Chain) -> float:
+    """The same for each of its passages, which means alike at any length."""
+    return terms_beyond_subjects(chain) / len(chain) if chain.steps else nan
+
+
+@PROGRESS
+def roles_left(chain: Chain) -> float:
+    """How many of the question's descriptions, such as "the director of", it has taken no hop for."""
+    return roles(chain.question) + 1 - len(chain)
+
+
+@PROGRESS
 def soft_uncovered_rarity(chain: Chain) -> float:
     """The rarity of what it has no like word for."""
     return float((1 - chain.likeness) @ chain.question.rarities)
@@ -66,8 +79,7 @@ def uncovered_names(chain: Chain) -> float:
 @PROGRESS
 def focus_met(chain: Chain) -> float:
     """How near it comes to the words that say what is asked for."""
-    focus = chain.question.focus
-    return float(chain.likeness @ chain.question.selected(focus)) / focus.bit_count() if focus else nan
+    return chain.question.focus_met(chain.likeness)
 
 
 @PROGRESS
