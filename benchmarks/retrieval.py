@@ -6,6 +6,7 @@ python benchmarks/retrieval.py DATA indexes --workers 2
 """
 
 import argparse
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -32,6 +33,10 @@ class Condition:
     def index_name(self) -> str:
         return f"{self.dev_set}-{self.corpus}"
 
+    @property
+    def label(self) -> str:
+        return self.index_name + "-lower-case" * self.lower_case
+
 
 def conditions() -> Iterator[Condition]:
     for dev_set in ("hotpotqa", "2wiki", "musique"):
@@ -56,22 +61,26 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("indexes", type=Path)
     parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--limit", type=int, help="run only the first questions of each set")
+    parser.add_argument("--only", default="", help="run only the conditions that match this pattern")
     arguments = parser.parse_args()
     settings, run = per_worker(Settings.load(), arguments.workers), task_map(arguments.workers)
 
     print("| Condition | Gold hops | Questions |", " | ".join(retrieval.RETRIEVAL_FIGURES.values()), "|")
     for condition in conditions():
+        if not re.search(arguments.only, condition.label):
+            continue
         index = arguments.indexes / condition.index_name
         if not (index / "CURRENT").exists():
             build(condition, arguments.data, index)
         examples = read_benchmark(next((arguments.data / condition.dev_set).glob("dev.json*"))).examples
+        examples = examples[: arguments.limit]
         if condition.lower_case:
             examples = [replace(e, question=without_case_or_punctuation(e.question)) for e in examples]
         scores = retrieval.score(examples, System(settings, index, True).results(examples, run, no_progress))
-        label = condition.index_name + ", lower case" * condition.lower_case
         for hops, row in {"all": scores, **(scores["by_hops"] if len(scores["by_hops"]) > 1 else {})}.items():
             figures = " | ".join(f"{100 * row[name]:.2f}" for name in retrieval.RETRIEVAL_FIGURES)
-            print(f"| {label} | {hops} | {row['questions']} | {figures} |", flush=True)
+            print(f"| {condition.label} | {hops} | {row['questions']} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":
