@@ -55,10 +55,14 @@ class Bm25:
     @classmethod
     def open(cls, folder: Path) -> Self:
         # tantivy takes a lock file beside its data, and readers must not write into an index.
-        with tempfile.TemporaryDirectory(prefix="hoptrail-") as links:
+        with tempfile.TemporaryDirectory(prefix="hoptrail-", ignore_cleanup_errors=True) as scratch:
+            (links := Path(scratch, "links")).mkdir()
             for file in folder.resolve().iterdir():
-                Path(links, file.name).symlink_to(file)
-            return cls(tantivy.Index.open(links))
+                (links / file.name).symlink_to(file)
+            opened = cls(tantivy.Index.open(str(links)))
+            # Its watcher thread may yet write that lock, which would race with the clean-up.
+            links.rename(Path(scratch, "closed"))
+            return opened
 
     def frequency(self, term: str) -> int:
         """The number of passages that have the term."""

@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import subprocess
+import tempfile
 
 import numpy as np
 import pytest
@@ -132,6 +133,14 @@ def test_old_generations_are_pruned_but_never_under_a_reader(index, make):
     make(HERON, dense=False)
     assert len(list((index / "generations").iterdir())) == 2
     assert not IndexFolder(index).place(first.bm25).exists()
+
+
+def test_opening_many_times_never_fails_or_leaves_files_behind(index, make, tmp_path, monkeypatch):
+    make(OTTER, dense=False)
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    assert all(Corpus.open(index).search(Query((("otter", 1),)), 1) == [0] for _ in range(200))
+    assert not list(scratch.rglob("*.json"))
 
 
 def test_a_reader_writes_nothing(index, make):
