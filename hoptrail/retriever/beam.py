@@ -10,7 +10,7 @@ from hoptrail.retriever.chain import Chain
 from hoptrail.retriever.match import Match
 from hoptrail.retriever.question import Question
 
-# Chosen on held-back training questions and HotpotQA's tuning questions, for recall against time.
+# A wider beam gains no recall on HotpotQA's tuning questions. The thresholds below are not tuned.
 _WIDTH, _KEPT_PER_HOP = 4, 12
 _NEGLIGIBLE, _NEGLIGIBLE_SHARE_OF_BEST = 1e-3, 0.04
 _DOUBTFUL_BELOW = 0.75

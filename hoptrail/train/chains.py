@@ -11,7 +11,6 @@ from hoptrail.retriever.scoring import Reranker, to_judge
 from hoptrail.train.episodes import Episode
 from hoptrail.train.table import Table
 
-# Chosen by cross-validation on the training questions.
 CHAIN_OPTIONS = {
     "num_iterations": 300,
     "learning_rate": 0.04,

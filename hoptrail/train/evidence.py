@@ -5,7 +5,6 @@ from hoptrail.index.documents import Document
 from hoptrail.reader.evidence_features import EVIDENCE, Case
 from hoptrail.train.table import Table
 
-# Chosen for supporting-fact F1 on HotpotQA's tuning questions.
 EVIDENCE_OPTIONS = {
     "num_iterations": 300,
     "learning_rate": 0.03,
