@@ -9,11 +9,11 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
-from hoptrail.core.settings import Settings
+from hoptrail.core.settings import PRESET_READERS, Settings
+from hoptrail.eval.answers import answer_overlap
 from hoptrail.eval.benchmarks import read_benchmark
-from hoptrail.eval.hotpotqa import answer_overlap
 from hoptrail.index.documents import Document
-from hoptrail.reader.generative import load_reader
+from hoptrail.reader.loading import load_named
 
 
 def main() -> None:
@@ -26,7 +26,7 @@ def main() -> None:
     readers = {}
     for backend in ("ctranslate2", "torch"):
         settings = Settings.load(backend=backend)
-        readers[backend] = load_reader(settings)
+        readers[backend] = load_named(PRESET_READERS[settings.preset], settings)
 
     seconds: dict[str, list[float]] = defaultdict(list)
     f1: dict[str, list[float]] = defaultdict(list)
@@ -41,7 +41,7 @@ def main() -> None:
                 seconds[backend].append(time.perf_counter() - start)
                 f1[backend].append(100 * answer_overlap(reading.text or "", example.answers[0]).f1)
 
-    print(f"{settings.reader_name}, {len(examples)} questions")
+    print(f"{PRESET_READERS[settings.preset]}, {len(examples)} questions")
     for backend in readers:
         print(f"{backend:12} F1 {fmean(f1[backend]):.2f}  {fmean(seconds[backend]):.3f} s a question")
     print(f"int8 is {sum(seconds['torch']) / sum(seconds['ctranslate2']):.2f} times as fast")

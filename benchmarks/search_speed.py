@@ -1,4 +1,4 @@
-"""`search` on a small and a large index beside one reading by the default reader, interleaved in one run.
+"""`search` on a small and a large index beside one greedy reading by Flan-T5 large, interleaved in one run.
 
 python benchmarks/search_speed.py QUESTIONS POOLED_INDEX HAYSTACK_INDEX --limit 200
 """
@@ -13,7 +13,7 @@ from statistics import fmean, median
 from hoptrail import Hoptrail
 from hoptrail.eval.benchmarks import read_benchmark
 from hoptrail.index.documents import Document
-from hoptrail.reader.generative import load_reader
+from hoptrail.reader.loading import load_readers
 
 WARM_UP = 10
 
@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("--limit", type=int, default=200)
     arguments = parser.parse_args()
     pooled, haystack = Hoptrail.open(arguments.pooled), Hoptrail.open(arguments.haystack)
-    reader = load_reader(pooled.settings)
+    reader = load_readers(pooled.settings).main
 
     seconds: dict[str, list[float]] = defaultdict(list)
     for example in read_benchmark(arguments.questions).examples[: WARM_UP + arguments.limit]:

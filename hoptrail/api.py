@@ -6,22 +6,26 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-from hoptrail.core.answer import Answer, Hop, HopEvent, RankedPassage, Reading, SearchResult
+from hoptrail.core.answer import Answer, Hop, HopEvent, RankedPassage, SearchResult
 from hoptrail.core.deadline import Deadline
 from hoptrail.core.limits import DEFAULT_TOP, check_question, check_top
+from hoptrail.core.request import OwnPassage, Request, Search
 from hoptrail.core.settings import PACKAGE_DIR, Settings
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.documents import Document
 from hoptrail.index.records import read_records
 from hoptrail.pipeline import Loop
 from hoptrail.reader.evidence import EvidenceSelector
-from hoptrail.reader.generative import load_reader, load_scout
-from hoptrail.reader.grounding import is_grounded
-from hoptrail.reader.protocol import Reader
+from hoptrail.reader.extractive import ExtractiveReader
+from hoptrail.reader.follow_ups import standalone
+from hoptrail.reader.forms import blank_as_question, choose, fitted_to_blank
+from hoptrail.reader.loading import load_answerer, load_extractive
+from hoptrail.reader.protocol import Answerer, Reader
+from hoptrail.reader.solo import Solo
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.chain import Chain
 from hoptrail.retriever.lexicon import Lexicon
@@ -32,7 +36,8 @@ from hoptrail.runtime.cross_encoder import load_cross_encoder
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.summarizer import extractive
 
-SAMPLE_PASSAGES = PACKAGE_DIR / "sample" / "passages.jsonl"
+SAMPLE = "sample"
+SAMPLE_PASSAGES = PACKAGE_DIR / SAMPLE / "passages.jsonl"
 
 
 class Hoptrail:
@@ -47,14 +52,23 @@ class Hoptrail:
 
     @classmethod
     def open(
-        cls, index: str | PathLike[str] | None = None, *, reader: Reader | None = None, **settings: Any
+        cls,
+        index: str | PathLike[str] | None = None,
+        *,
+        reader: Reader | str | PathLike[str] | None = None,
+        **settings: Any,
     ) -> Self:
-        """Open an index, or the sample corpus. Settings such as `preset="fast"` are keywords."""
+        """Open an index, or the sample corpus. Settings such as `preset="fast"` are keywords.
+
+        `reader` is an object that reads, a model's name or folder, or an OpenAI-compatible server's address.
+        """
+        if isinstance(reader, str | PathLike):
+            settings, reader = settings | {"reader_model": fspath(reader)}, None
         loaded = Settings.load(**settings)
         if index is not None:
             return cls(Corpus.open(Path(index).expanduser()), loaded, reader)
         sample = (replace(document, source="sample corpus") for document in read_records(SAMPLE_PASSAGES))
-        return cls(Corpus.in_memory(sample, load_embedder(loaded), "sample"), loaded, reader)
+        return cls(Corpus.in_memory(sample, load_embedder(loaded), SAMPLE), loaded, reader)
 
     @classmethod
     def over(cls, documents: Iterable[Document], settings: Settings) -> Self:
@@ -67,13 +81,25 @@ class Hoptrail:
         variant.loop, variant.lexicon = loop, self.lexicon
         return variant
 
-    def search(self, question: str, *, top: int = DEFAULT_TOP, timeout: float | None = None) -> SearchResult:
+    def search(
+        self,
+        question: str,
+        *,
+        top: int = DEFAULT_TOP,
+        timeout: float | None = None,
+        passages: Iterable[object] | None = None,
+        history: Iterable[object] = (),
+    ) -> SearchResult:
         """Find the chain of passages that answers the question, and the `top` best passages."""
-        asked, top, clock = check_question(question), check_top(top), _Clock()
-        loop, lexicon = self.loop, self.lexicon
+        request, top, clock = (
+            Search.of(question, passages=passages, history=history),
+            check_top(top),
+            _Clock(),
+        )
+        loop, asked = self.loop, self._analyzed(request)
         with clock.stage("retrieve"):
-            *_, beam = loop.gather(Question(asked, lexicon), Deadline(timeout))
-        return self._result(question, beam, top, clock)
+            *_, beam = loop.gather(asked, Deadline(timeout))
+        return _result(question, beam, top, clock)
 
     def ask(
         self,
@@ -83,9 +109,19 @@ class Hoptrail:
         explain: bool = True,
         abstain: bool = True,
         timeout: float | None = None,
+        choices: Iterable[str] = (),
+        passages: Iterable[object] | None = None,
+        history: Iterable[object] = (),
     ) -> Answer:
-        """Answer with evidence. With `abstain`, an answer that the passages do not state is withheld."""
-        *_, answer = self.stream(question, top=top, explain=explain, abstain=abstain, timeout=timeout)
+        """Answer with evidence. With `abstain`, there is no answer where the corpus seems to lack it.
+
+        The answer is one of `choices`, if there are any. `passages` (strings, or objects with `title` and
+        `text`) are searched instead of the corpus. `history` has earlier answers or (question, answer)s.
+        """
+        forms: dict[str, Any] = {"choices": choices, "passages": passages, "history": history}
+        *_, answer = self.stream(
+            question, top=top, explain=explain, abstain=abstain, timeout=timeout, **forms
+        )
         assert isinstance(answer, Answer)
         return answer
 
@@ -97,53 +133,73 @@ class Hoptrail:
         explain: bool = True,
         abstain: bool = True,
         timeout: float | None = None,
+        choices: Iterable[str] = (),
+        passages: Iterable[object] | None = None,
+        history: Iterable[object] = (),
     ) -> Iterator[HopEvent | Answer]:
         """As `ask`, with an event after each hop and the answer last. Stop iterating to cancel."""
-        asked, top, clock = check_question(question), check_top(top), _Clock()
-        loop, lexicon, reader = self.loop, self.lexicon, self._reader
-        selector, deadline = _selector(self.settings.weights_dir), Deadline(timeout)
+        request = Request.of(question, choices=choices, passages=passages, history=history)
+        top, clock, loop, answerer = check_top(top), _Clock(), self.loop, self._answerer
+        selector, asked, deadline = (
+            _selector(self.settings.weights_dir),
+            self._analyzed(request),
+            Deadline(timeout),
+        )
         with clock.stage("retrieve"):
-            for round_number, beam in enumerate(loop.gather(Question(asked, lexicon), deadline), 1):
+            for round_number, beam in enumerate(loop.gather(asked, deadline), 1):
                 yield HopEvent(round_number, _hops(beam.best))
 
         deadline.check()
-        passages = beam.best.passages
+        trail = beam.trail()
         with clock.stage("read"):
-            reading = reader.read(asked, passages) if passages else _NO_READING
-            if reading.text is None or (abstain and not is_grounded(reading, passages)):
-                reading = _NO_READING
-            evidence = selector.select(asked, passages, reading.text) if reading.text else ()
+            if request.choices:
+                verdict = choose(answerer, asked.text, trail, request.choices, abstain)
+            else:
+                verdict = fitted_to_blank(answerer.answer(asked.text, trail, abstain), question)
+            reading = verdict.reading
+            evidence = (
+                selector.select(asked.text, trail.passages, reading.text, reading.values)
+                if reading.text
+                else ()
+            )
         with clock.stage("explain"):
-            explanation = extractive.explain(asked, reading.text, evidence) if explain else None
+            explanation = (
+                extractive.explain(asked.text, reading.text, evidence, bool(reading.values))
+                if explain
+                else None
+            )
         yield Answer(
-            **vars(self._result(question, beam, top, clock)),
+            **vars(_result(question, beam, top, clock)),
             answer=reading.text,
             kind=reading.kind,
-            confidence=round(reading.confidence * beam.confidence, 4),
+            confidence=verdict.confidence and round(verdict.confidence, 4),
             explanation=explanation,
             evidence=evidence,
+            steps=reading.steps,
+            values=reading.values,
         )
 
     @cached_property
     def loop(self) -> Loop:
-        reranker, judge, reviewer = _scorers(self.settings)
-        return Loop(
-            reranker, judge, self._own_reader or load_scout(self.settings), reviewer, self.settings.max_hops
-        )
+        return Loop(*_scorers(self.settings), self.settings.max_hops)
 
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.corpus, load_embedder(self.settings))
 
     @cached_property
-    def _reader(self) -> Reader:
-        return self._own_reader or load_reader(self.settings)
+    def _answerer(self) -> Answerer:
+        return Solo(self._own_reader) if self._own_reader is not None else _answerer(self.settings)
 
-    def _result(self, question: str, beam: Beam, top: int, clock: "_Clock") -> SearchResult:
-        ranked = ((match.passage, score) for match, score in beam.ranking()[:top])
-        passages = tuple(RankedPassage(p.id, p.title, p.text, round(score, 4)) for p, score in ranked)
-        chain = _hops(beam.best)
-        return SearchResult(question, chain, passages, len(chain), self.corpus.generation, clock.milliseconds)
+    def _analyzed(self, request: Search) -> Question:
+        text = blank_as_question(standalone(check_question(request.question), request.history))
+        if request.passages is None:
+            return Question(text, self.lexicon)
+        return Question(text, self.over(own_documents(request.passages), self.settings).lexicon)
+
+
+def own_documents(passages: Iterable[OwnPassage]) -> list[Document]:
+    return [replace(Document.of(p.title, p.text), source=f"passage {n}") for n, p in enumerate(passages, 1)]
 
 
 class _Clock:
@@ -157,14 +213,31 @@ class _Clock:
         self.milliseconds[name] = round(1000 * (time.perf_counter() - start), 1)
 
 
-_NO_READING = Reading(None, "none", 0.0)
-_selector = cache(EvidenceSelector.load)
+_selector, _answerer = cache(EvidenceSelector.load), cache(load_answerer)
 
 
 @cache
-def _scorers(settings: Settings) -> tuple[Reranker, Judge, Reviewer]:
+def _scorers(settings: Settings) -> tuple[Reranker, Judge, ExtractiveReader, Reviewer]:
     weights = settings.weights_dir
-    return Reranker.load(weights), Judge.load(weights), Reviewer.load(weights, load_cross_encoder(settings))
+    # Always in int8, so that every backend and reader finds the same chain.
+    reader = load_extractive(settings.model_copy(update={"backend": "ctranslate2"}))
+    return (
+        Reranker.load(weights),
+        Judge.load(weights),
+        reader,
+        Reviewer.load(weights, load_cross_encoder(settings)),
+    )
+
+
+def _result(question: str, beam: Beam, top: int, clock: _Clock) -> SearchResult:
+    ranked = ((match.passage, score) for match, score in beam.ranking()[:top])
+    passages = tuple(RankedPassage(p.id, p.title, p.text, round(score, 4)) for p, score in ranked)
+    chain, asked = _hops(beam.best), beam.best.question
+    read_as = None if asked.text == check_question(question) else asked.text
+    generation = asked.lexicon.corpus.generation
+    return SearchResult(
+        question, chain, passages, len(chain), generation, clock.milliseconds, read_as=read_as
+    )
 
 
 def _hops(chain: Chain) -> tuple[Hop, ...]:

@@ -3,21 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hoptrail.core.answer import Reading
 from hoptrail.core.deadline import Deadline
-from hoptrail.reader.protocol import Reader
+from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.candidates import Retriever, Via
 from hoptrail.retriever.question import Question
 from hoptrail.retriever.review import Reviewer
 from hoptrail.retriever.scoring import Judge, Reranker
 
+# The reader's log-odds that there is an answer, chosen on held-out training questions.
+_NO_ANSWER_BELOW, _ANSWER_ABOVE = 0.0, 3.0
+_CHAINS_READ = 2
+
 
 @dataclass(frozen=True)
 class Loop:
     reranker: Reranker
     judge: Judge
-    reader: Reader | None
+    reader: ExtractiveReader | None
     reviewer: Reviewer | None
     max_hops: int
     sources: frozenset[Via] = frozenset(Via)
@@ -28,22 +31,24 @@ class Loop:
         beam = Beam.start(question)
         while not beam.settled and beam.hops < self.max_hops:
             deadline.check()
-            candidates = [retriever.propose(chain) for chain in beam.open]
-            beam = self.reranker.extend(beam, beam.hops + 1, candidates)
-            beam = self.judge.judge(beam)
+            candidates = [retriever.propose(chain, brief=beam.is_long_shot(chain)) for chain in beam.open]
+            beam = self.judge.judge(self.reranker.extend(beam, beam.hops + 1, candidates))
             yield beam
-        if beam.in_doubt and self.reviewer:
+        if self.reader and len(beam.best) == 1 < self.max_hops:
             deadline.check()
-            beam, reading = self.consult_reader(beam, retriever)
-            yield self.reviewer.review(beam, reading)
+            yield (beam := self.read_on(beam, retriever, self.reader))
+        if self.reviewer and beam.in_doubt:
+            deadline.check()
+            yield self.reviewer.review(beam)
 
-    def consult_reader(self, beam: Beam, retriever: Retriever) -> tuple[Beam, Reading | None]:
-        """Read the best chain. The answer may be only a bridge, so search on from its passage."""
-        if self.reader is None:
-            return beam, None
-        reading = self.reader.read(beam.best.question.text, beam.best.passages)
-        chain = beam.best.as_far_as(reading.text or "")
-        if reading.kind == "span" and len(chain) < self.max_hops:
-            beam = self.reranker.extend(beam, len(chain) + 1, [retriever.propose(chain, reading.text)])
-            beam = self.judge.judge(beam)
-        return beam, reading
+    def read_on(self, beam: Beam, retriever: Retriever, reader: ExtractiveReader) -> Beam:
+        """Stop at one passage only if the reader finds an answer there, or none a hop further."""
+        short, question = beam.best, beam.best.question.text
+        partial = reader.find(question, short.passages)
+        if partial.margin >= _NO_ANSWER_BELOW:
+            return beam
+        beam = self.judge.judge(self.reranker.extend(beam, 2, [retriever.propose(short, partial.best)]))
+        for longer in beam.likeliest(2)[:_CHAINS_READ] if len(beam.best) == 1 else ():
+            if reader.find(question, longer.passages).margin > _ANSWER_ABOVE:
+                return beam.preferring(longer)
+        return beam

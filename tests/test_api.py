@@ -51,7 +51,7 @@ def test_every_sample_answer_is_consistent_and_most_are_right(sample, sample_que
             str(n + 1) for n in range(len(answer.evidence))
         ]
         assert sample.search(question["question"]).chain == answer.chain
-    assert right >= 2 / 3 * len(sample_questions)
+    assert right >= 0.85 * len(sample_questions)
 
 
 def test_an_index_on_disk_gives_what_the_corpus_in_memory_does(sample, sample_index):
@@ -69,14 +69,15 @@ def test_a_corpus_of_two_passages_answers(over):
 
 def test_a_users_own_reader_gets_the_chain():
     reader = FixedReader(Reading("Nelahozeves", "span", 1.0))
-    assert Hoptrail.open(reader=reader).ask(RUSALKA).answer == "Nelahozeves"
+    answer = Hoptrail.open(reader=reader).ask(RUSALKA)
+    assert (answer.answer, answer.confidence) == ("Nelahozeves", None)
     assert reader.titles == ["Rusalka (opera)", "Antonín Dvořák"]
 
 
 def test_an_answer_that_the_passages_lack_is_withheld_unless_asked_for():
     hoptrail = Hoptrail.open(reader=FixedReader(Reading("Atlantis", "generated", 0.9)))
     withheld = hoptrail.ask(RUSALKA)
-    assert (withheld.answer, withheld.kind, withheld.confidence, withheld.hops) == (None, "none", 0, 2)
+    assert (withheld.answer, withheld.kind, withheld.confidence, withheld.hops) == (None, "none", None, 2)
     assert hoptrail.ask(RUSALKA, abstain=False).answer == "Atlantis"
 
 

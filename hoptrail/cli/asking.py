@@ -1,23 +1,24 @@
 """`ask`, `search` and `serve`."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
-from pydantic import BaseModel, field_validator
 from rich.console import RenderableType
 
-from hoptrail.api import Hoptrail
+from hoptrail.api import SAMPLE, Hoptrail, own_documents
 from hoptrail.cli.console import out, print_json, say
-from hoptrail.cli.options import Index, Json, MaxHops, PresetChoice
+from hoptrail.cli.options import Index, Json, MaxHops, OwnReader, PresetChoice
 from hoptrail.cli.render import answer_view, search_view
 from hoptrail.core.answer import SearchResult
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import read_json_lines
-from hoptrail.core.limits import DEFAULT_TOP, check_question, check_top
-from hoptrail.core.settings import Preset
+from hoptrail.core.limits import DEFAULT_TOP, MAX_TURNS, MAX_UNINDEXED_DOCUMENTS, check_top
+from hoptrail.core.request import Request, Search, Turn
+from hoptrail.core.settings import Settings
+from hoptrail.index.sources import check_sources, read_documents
 
 Result = TypeVar("Result", bound=SearchResult)
 
@@ -30,21 +31,24 @@ Batch = Annotated[
 ]
 Top = Annotated[int, typer.Option("--top", metavar="K", help="How many ranked passages to return.")]
 
+Passages = Annotated[
+    list[str] | None,
+    typer.Option("--passage", metavar="TEXT", help="Use this text and no index. Repeatable."),
+]
+PassageFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--passages", metavar="SOURCE", help="Use this file or folder and no index. Repeatable."),
+]
+History = Annotated[
+    Path | None,
+    typer.Option("--history", metavar="FILE", help='Earlier turns, as JSON lines of {"question", "answer"}.'),
+]
+
 _PAGE_WIDTH = 100
 
 
-class _BatchLine(BaseModel):
+class _BatchLine(Request):
     id: str | int | None = None
-    question: str
-
-    @field_validator("question")
-    @classmethod
-    def _is_acceptable(cls, question: str) -> str:
-        try:
-            check_question(question)
-        except InputError as error:
-            raise ValueError(str(error).rstrip(".")) from None
-        return question
 
 
 def ask(
@@ -52,17 +56,27 @@ def ask(
     index: Index = None,
     batch: Batch = None,
     json: Json = False,
+    choice: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="An answer to choose from. Repeatable.")
+    ] = None,
+    passage: Passages = None,
+    passages: PassageFiles = None,
+    history: History = None,
     preset: PresetChoice = None,
+    reader: OwnReader = None,
     top: Top = DEFAULT_TOP,
     max_hops: MaxHops = None,
     explain: Annotated[bool, typer.Option(help="Explain the answer.")] = True,
-    abstain: Annotated[bool, typer.Option(help="Give no answer rather than one the passages lack.")] = True,
+    abstain: Annotated[bool, typer.Option(help="Give no answer where the passages seem to lack it.")] = True,
 ) -> None:
-    """Answer a question, and show the trail and the sources."""
-    lines = _questions(question, batch, top)
-    respond = partial(_open(index, preset, max_hops).ask, top=top, explain=explain, abstain=abstain)
-    _print_each(lines, respond, None if json else answer_view, batched=batch is not None)
-    _note_sample(index)
+    """Answer a question, or fill in its ___, and show the trail and the sources."""
+    lines = _questions(question, batch, top, choices=choice, history=_turns(history))
+    hoptrail = _open(index, passage, passages, preset=preset, reader_model=reader, max_hops=max_hops)
+    for line in lines:
+        forms = line.model_dump(exclude={"id"})
+        answer = hoptrail.ask(**forms, top=top, explain=explain, abstain=abstain)
+        _print(line, answer, None if json else answer_view, batched=batch is not None)
+    _note_sample(hoptrail, lines)
 
 
 def search(
@@ -70,14 +84,19 @@ def search(
     index: Index = None,
     batch: Batch = None,
     json: Json = False,
+    passage: Passages = None,
+    passages: PassageFiles = None,
+    history: History = None,
     top: Top = DEFAULT_TOP,
     max_hops: MaxHops = None,
 ) -> None:
     """Find the passages that answer a question."""
-    lines = _questions(question, batch, top)
-    respond = partial(_open(index, None, max_hops).search, top=top)
-    _print_each(lines, respond, None if json else search_view, batched=batch is not None)
-    _note_sample(index)
+    lines = _questions(question, batch, top, history=_turns(history))
+    hoptrail = _open(index, passage, passages, max_hops=max_hops)
+    for line in lines:
+        result = hoptrail.search(**line.model_dump(exclude={"id", "choices"}), top=top)
+        _print(line, result, None if json else search_view, batched=batch is not None)
+    _note_sample(hoptrail, lines)
 
 
 def serve(
@@ -85,47 +104,63 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     preset: PresetChoice = None,
+    reader: OwnReader = None,
     max_hops: MaxHops = None,
 ) -> None:
     """Answer over HTTP."""
     from hoptrail.service import server  # FastAPI would slow the start of every other command
 
-    hoptrail = _open(index, preset, max_hops)
-    _note_sample(index)
+    hoptrail = Hoptrail.open(index, preset=preset, reader_model=reader, max_hops=max_hops)
+    _note_sample(hoptrail)
     server.serve(hoptrail, host, port)
 
 
-def _open(index: Path | None, preset: Preset | None, max_hops: int | None) -> Hoptrail:
-    return Hoptrail.open(index, preset=preset, max_hops=max_hops)
+def _open(
+    index: Path | None, texts: list[str] | None, sources: list[Path] | None, **settings: Any
+) -> Hoptrail:
+    if not (texts or sources):
+        return Hoptrail.open(index, **settings)
+    if index:
+        raise InputError("Give either --index or passages of your own.")
+    documents = own_documents(Search.of("?", passages=texts).passages or ()) if texts else []
+    if sources:
+        check_sources(sources)
+        documents += islice(read_documents(sources), MAX_UNINDEXED_DOCUMENTS + 1)
+    if len(documents) > MAX_UNINDEXED_DOCUMENTS:
+        raise InputError(
+            f"There are more than {MAX_UNINDEXED_DOCUMENTS:,} documents; run `hoptrail index build`."
+        )
+    return Hoptrail.over(documents, Settings.load(**settings))
 
 
-def _note_sample(index: Path | None) -> None:
-    if index is None:
+def _note_sample(hoptrail: Hoptrail, lines: Sequence[Request] = ()) -> None:
+    if hoptrail.corpus.generation == SAMPLE and not (lines and all(line.passages for line in lines)):
         say("This uses the sample corpus, which is model-written. Use --index for your own.")
 
 
-def _questions(question: str | None, batch: Path | None, top: int) -> list[_BatchLine]:
+def _turns(history: Path | None) -> list[Turn] | None:
+    return list(read_json_lines(history, Turn))[-MAX_TURNS:] if history else None
+
+
+def _questions(question: str | None, batch: Path | None, top: int, **forms: object) -> list[_BatchLine]:
     """Everything is checked before a model loads, so that a mistake costs no wait."""
     check_top(top)
+    given = {name: value for name, value in forms.items() if value is not None}
     if question is not None and batch is None:
-        check_question(question)
-        return [_BatchLine(question=question)]
-    if batch is not None and question is None:
-        return list(read_json_lines(batch, _BatchLine))
-    raise InputError("Give either a question or --batch FILE.")
+        return [_BatchLine.of(question, **given)]
+    if batch is None or question is not None:
+        raise InputError("Give either a question or --batch FILE.")
+    if given:
+        raise InputError(f'In a batch, each line has its own "{min(given)}".')
+    return list(read_json_lines(batch, _BatchLine))
 
 
-def _print_each(
-    lines: list[_BatchLine],
-    respond: Callable[[str], Result],
-    view: Callable[[Result], RenderableType] | None,
-    batched: bool,
+def _print(
+    line: _BatchLine, result: Result, view: Callable[[Result], RenderableType] | None, batched: bool
 ) -> None:
-    for line in lines:
-        result = respond(line.question)
-        if batched:
-            print_json({"id": line.id} | result.to_dict())
-        elif view is None:
-            print_json(result.to_dict(), indent=2 if out.is_terminal else None)
-        else:
-            out.print(view(result), width=min(out.width, _PAGE_WIDTH))
+    if batched:
+        print_json({"id": line.id} | result.to_dict())
+    elif view is None:
+        print_json(result.to_dict(), indent=2 if out.is_terminal else None)
+    else:
+        out.print(view(result), width=min(out.width, _PAGE_WIDTH))

@@ -30,6 +30,10 @@ def say(message: str, style: str = "dim") -> None:
     err.print(plain(message, style), soft_wrap=True)
 
 
+def done(message: str) -> None:
+    out.print(plain(message), soft_wrap=True)
+
+
 def print_json(value: Any, indent: int | None = None) -> None:
     # ASCII, so that neither the locale nor a character such as U+2028 can break a line of it.
     print(json.dumps(value, indent=indent), flush=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from hoptrail.cli.console import out, print_json, say, showing_progress
-from hoptrail.cli.options import Json, MaxHops, PresetChoice, Workers
+from hoptrail.cli.options import Json, MaxHops, OwnReader, PresetChoice, Workers
 from hoptrail.cli.tables import ablation_view, answer_scores_view, evaluation_view
 from hoptrail.core.errors import InputError
 from hoptrail.core.settings import Settings
@@ -31,13 +31,14 @@ def evaluate(
     retrieval_only: Annotated[bool, typer.Option("--retrieval-only", help="Score the search alone.")] = False,
     ablation: Annotated[bool, typer.Option("--ablation", help="Score each part of the search.")] = False,
     preset: PresetChoice = None,
+    reader: OwnReader = None,
     max_hops: MaxHops = None,
     workers: Workers = 1,
 ) -> None:
     """Run a benchmark, and write its prediction file and the scores."""
     if distractor == (index is not None):
         raise InputError("Give either --index DIR or --distractor.")
-    settings = per_worker(Settings.load(preset=preset, max_hops=max_hops), workers)
+    settings = per_worker(Settings.load(preset=preset, reader_model=reader, max_hops=max_hops), workers)
     system = System(settings, index, retrieval_only or ablation)
     with showing_progress() as progress:
         evaluation = Evaluation(questions, system, destination, limit, task_map(workers), progress)

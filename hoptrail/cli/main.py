@@ -8,12 +8,15 @@ from typing import Annotated
 
 import typer
 
-from hoptrail.cli import asking, building, evaluating
+from hoptrail.cli import asking, building, evaluating, training
 from hoptrail.cli.console import LogHandler, say
 from hoptrail.core.errors import HoptrailError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 index = typer.Typer(no_args_is_help=True, help="Build an index.")
+train = typer.Typer(
+    cls=training.WeightsByDefault, no_args_is_help=True, help="Fit weights, or tune the reader."
+)
 models = typer.Typer(no_args_is_help=True, help="Prepare the pretrained models.")
 
 app.command()(asking.ask)
@@ -21,9 +24,11 @@ app.command()(asking.search)
 app.command()(asking.serve)
 app.command("eval")(evaluating.evaluate)
 app.command()(evaluating.score)
-app.command()(building.train)
+train.command()(training.weights)
+train.command()(training.reader)
 index.command()(building.build)
 models.command()(building.fetch)
+app.add_typer(train, name="train")
 app.add_typer(index, name="index")
 app.add_typer(models, name="models")
 

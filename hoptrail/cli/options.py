@@ -15,6 +15,14 @@ Index = Annotated[
 PresetChoice = Annotated[
     Preset | None, typer.Option("--preset", help="The reader's size. Default: accurate.")
 ]
+OwnReader = Annotated[
+    str | None,
+    typer.Option(
+        "--reader",
+        metavar="MODEL",
+        help="Your own: a seq2seq or extractive model, its folder, or an OpenAI-compatible server's address.",
+    ),
+]
 MaxHops = Annotated[
     int | None,
     typer.Option("--max-hops", metavar="N", help=f"The longest chain, up to {MAX_HOPS}. Default: 4."),

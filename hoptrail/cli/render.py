@@ -31,14 +31,21 @@ def answer_view(answer: Answer) -> RenderableType:
     if answer.answer is None:
         headline = Text("No answer", "bold yellow")
     else:
-        headline = Text.assemble(
-            plain(answer.answer, "bold green"), (f"   confidence {answer.confidence:.0%}", "dim")
-        )
+        sureness = "" if answer.confidence is None else f"   confidence {answer.confidence:.0%}"
+        headline = Text.assemble(plain(answer.answer, "bold green"), (sureness, "dim"))
     explanation = plain(answer.explanation or "")
     explanation.highlight_regex(r"\[\d+\]", "cyan")
     sources = _numbered([_source(item, answer.answer or "") for item in answer.evidence], "[{}]")
+    steps = [Text.assemble(plain(step.question), "  ", plain(step.answer, "bold")) for step in answer.steps]
+    values = [
+        Text.assemble(plain(f"{value.subject}, {value.attribute}: "), plain(value.text, "bold"))
+        for value in answer.values
+    ]
     return _page(
+        *_read_as(answer),
         Group(headline, explanation) if answer.explanation else headline,
+        *([_section("Steps", _numbered(steps, "{}."))] if steps else []),
+        *([_section("Values", Group(*values))] if values else []),
         *_trail(answer),
         *([_section("Sources", sources)] if answer.evidence else []),
     )
@@ -54,7 +61,11 @@ def search_view(result: SearchResult) -> RenderableType:
         )
         for passage in result.passages
     ]
-    return _page(*_trail(result), _section("Passages", _numbered(rows, "{}.")))
+    return _page(*_read_as(result), *_trail(result), _section("Passages", _numbered(rows, "{}.")))
+
+
+def _read_as(result: SearchResult) -> list[RenderableType]:
+    return [plain(f"Read as: {result.read_as}", "dim")] if result.read_as else []
 
 
 def _trail(result: SearchResult) -> list[RenderableType]:

@@ -7,11 +7,14 @@ from rich import box
 from rich.console import Group
 from rich.table import Table
 
+from hoptrail.cli.console import plain
 from hoptrail.eval.retrieval import RETRIEVAL_FIGURES
 
 
 def evaluation_view(scores: Mapping[str, Any]) -> Group:
-    tables = [answer_scores_view(scores)] if "f1" in scores else []
+    tables = [answer_scores_view(scores)] if "sp_f1" in scores else []
+    if "by_group" in scores or ("f1" in scores and not tables):
+        tables.append(_groups_view(scores))
     if overall := scores["retrieval"]:
         by_hops = overall["by_hops"] if len(overall["by_hops"]) > 1 else {}
         tables.append(_table("Gold hops", "Questions", *RETRIEVAL_FIGURES.values()))
@@ -26,6 +29,15 @@ def answer_scores_view(scores: Mapping[str, Any]) -> Table:
     table = _table("", "EM", "F1", "Precision", "Recall")
     for label, prefix in (("Answer", ""), ("Supporting facts", "sp_"), ("Joint", "joint_")):
         table.add_row(label, *(_percent(scores[prefix + name]) for name in ("em", "f1", "prec", "recall")))
+    return table
+
+
+def _groups_view(scores: Mapping[str, Any]) -> Table:
+    table = _table("Answers", "Questions", "EM", "F1")
+    for group, row in {**scores.get("by_group", {}), "all": scores}.items():
+        table.add_row(plain(group), f"{row['questions']:,}", _percent(row["em"]), _percent(row["f1"]))
+    if "macro_f1" in scores:
+        table.add_row("mean of groups", "", "", _percent(scores["macro_f1"]))
     return table
 
 

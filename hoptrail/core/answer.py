@@ -1,9 +1,30 @@
 """What a question gets back, the same from Python, the command line and HTTP."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-Kind = Literal["span", "yes_no", "generated", "none"]
+Kind = Literal["span", "yes_no", "generated", "computed", "choice", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class SubQuestion:
+    """One step of the reasoning, with the passage that answers it."""
+
+    question: str
+    answer: str
+    passage_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """What a computed answer rests on. `start` and `end` are character offsets into its passage's text."""
+
+    subject: str
+    attribute: str
+    text: str
+    passage_id: str
+    start: int
+    end: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,7 +33,12 @@ class Reading:
 
     text: str | None
     kind: Kind
-    confidence: float
+    confidence: float = 1.0
+    steps: tuple[SubQuestion, ...] = ()
+    values: tuple[Value, ...] = ()
+
+
+NO_READING = Reading(None, "none", 0.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +87,8 @@ class SearchResult:
     hops: int
     generation: str
     timings_ms: dict[str, float]
+    read_as: str | None = field(default=None, kw_only=True)
+    """The question as it was searched, where a blank or a history changed it."""
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object that the command line prints and the service returns."""
@@ -78,9 +106,11 @@ class Answer(SearchResult):
 
     answer: str | None
     kind: Kind
-    confidence: float
+    confidence: float | None
     explanation: str | None
     evidence: tuple[Evidence, ...]
+    steps: tuple[SubQuestion, ...]
+    values: tuple[Value, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,16 @@
 import unicodedata
 
 from hoptrail.core.errors import InputError
+from hoptrail.core.text import BLANK
 
 MAX_QUESTION_CHARS = 1000
 MAX_HOPS = 8
 MAX_TOP = 100
 DEFAULT_TOP = 5
+MAX_CHOICES, MAX_CHOICE_CHARS = 100, 300
+MAX_OWN_PASSAGES, MAX_OWN_CHARS = 200, 200_000
+MAX_UNINDEXED_DOCUMENTS = 5000
+MAX_TURNS = 50
 
 
 def check_question(question: str) -> str:
@@ -22,6 +27,8 @@ def check_question(question: str) -> str:
     printable = "".join(" " if kind == "Cc" else c for c, kind in zip(question, categories, strict=True))
     if all(kind in ("Cc", "Cf", "Zs", "Zl", "Zp") for kind in categories):
         raise InputError("The question is empty; ask something.")
+    if len(BLANK.findall(question)) > 1:
+        raise InputError("The question has several blanks; leave one.")
     return " ".join(printable.split())
 
 

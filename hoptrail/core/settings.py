@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from platformdirs import user_cache_path
-from pydantic import Field, ValidationError
+from pydantic import DirectoryPath, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from hoptrail.core.errors import InputError, first_problem
@@ -20,7 +20,7 @@ class Preset(StrEnum):
 
 
 PRESET_READERS = {Preset.FAST: "google/flan-t5-base", Preset.ACCURATE: "google/flan-t5-large"}
-SCOUT = PRESET_READERS[Preset.FAST]
+EXTRACTOR = "deepset/roberta-base-squad2"
 
 
 class Settings(BaseSettings):
@@ -29,7 +29,11 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="HOPTRAIL_", env_ignore_empty=True, frozen=True)
 
     preset: Preset = Preset.ACCURATE
-    reader_model: str | None = None
+    reader_model: str | None = Field(None, min_length=1)
+    adapter: DirectoryPath | None = None
+    endpoint_model: str | None = None
+    endpoint_key: SecretStr | None = None
+    endpoint_timeout: float = Field(120, gt=0)
     backend: Literal["ctranslate2", "torch"] = "ctranslate2"
     max_hops: int = Field(4, ge=1, le=MAX_HOPS)
     threads: int | None = Field(None, ge=1)
@@ -47,7 +51,3 @@ class Settings(BaseSettings):
             raise InputError(
                 f"Bad setting (argument or HOPTRAIL_* variable) {first_problem(error)}."
             ) from None
-
-    @property
-    def reader_name(self) -> str:
-        return self.reader_model or PRESET_READERS[self.preset]

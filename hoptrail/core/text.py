@@ -14,6 +14,7 @@ ANALYZER = "english-1"
 """Recorded in every index. Anything that changes `term` or `name_key` needs a new name and a migration."""
 
 WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
+BLANK = re.compile(r"(?<!\w)_{3,}(?!\w)")
 STOP_WORDS = frozenset(
     re.findall(
         r"\w+",

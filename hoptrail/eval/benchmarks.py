@@ -1,6 +1,7 @@
 """Reading benchmark files, whose layout is recognised from their contents."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +10,7 @@ from pydantic import AliasChoices, BaseModel, Field
 
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import open_bytes, read_json, read_json_lines
-from hoptrail.core.text import bare_title
+from hoptrail.core.text import bare_title, words
 
 Fact = tuple[str, int]
 
@@ -19,9 +20,10 @@ RELATION_MARK = " >> "
 
 class Layout(StrEnum):
     HOTPOTQA = "hotpotqa"
-    """Also that of 2WikiMultihopQA."""
+    """Also that of 2WikiMultihopQA and MoreHopQA."""
     MUSIQUE = "musique"
     BEERQA = "beerqa"
+    SQUAD = "squad"
     SQUAD_LINES = "squad-lines"
 
 
@@ -40,7 +42,7 @@ class Example:
     id: str
     question: str
     answers: tuple[str, ...]
-    """Empty in a file without labels."""
+    """Empty in a file without labels, and `("",)` for a question that has no answer."""
     context: tuple[Paragraph, ...]
     gold: tuple[Paragraph, ...]
     """The paragraphs that the question needs. The text is empty where the file gives only a title."""
@@ -50,11 +52,19 @@ class Example:
     steps: tuple["Example", ...] = ()
     """The one-hop questions that it is made of, where the file has them."""
 
+    @property
+    def answer_paragraphs(self) -> tuple[Paragraph, ...]:
+        """The gold paragraphs that state the answer. Where none does, as for a yes or no, the last."""
+        wanted = [f" {' '.join(words(a))} " for a in self.answers if a not in ("yes", "no")]
+        texts = {p: f" {' '.join(words(f'{p.title} {p.joined}'))} " for p in self.gold}
+        return tuple(p for p in self.gold if any(answer in texts[p] for answer in wanted)) or self.gold[-1:]
+
 
 @dataclass(frozen=True)
 class Benchmark:
     layout: Layout
     examples: list[Example]
+    has_unanswerable: bool
 
 
 class _HotpotRecord(BaseModel):
@@ -123,7 +133,10 @@ class _MusiqueRecord(BaseModel):
         in_step_order = [step.gold[0] for step in steps]
         gold = dict.fromkeys([*in_step_order, *(context[p.idx] for p in self.paragraphs if p.is_supporting)])
         answers = () if self.answer is None else (self.answer, *self.answer_aliases)
-        return Example(self.id, self.question, answers, (*context.values(),), (*gold,), steps=steps)
+        group = f"{len(gold)} hops"
+        return Example(
+            self.id, self.question, answers, (*context.values(),), (*gold,), group=group, steps=steps
+        )
 
 
 class _BeerRecord(BaseModel):
@@ -158,6 +171,38 @@ class _SquadLine(BaseModel):
         ]
 
 
+class _SquadAnswer(BaseModel):
+    text: str
+
+
+class _SquadRecord(BaseModel):
+    id: str
+    question: str
+    answers: list[_SquadAnswer]
+
+
+class _SquadParagraph(BaseModel):
+    context: str
+    qas: list[_SquadRecord]
+
+
+class _SquadArticle(BaseModel):
+    title: str
+    paragraphs: list[_SquadParagraph]
+
+    def examples(self) -> Iterator[Example]:
+        for paragraph in self.paragraphs:
+            gold = (Paragraph(self.title.replace("_", " "), paragraph.context),)
+            for qa in paragraph.qas:
+                answers = tuple(answer.text for answer in qa.answers)
+                group = "answerable" if answers else "unanswerable"
+                yield Example(qa.id, qa.question, answers or ("",), gold, gold, group=group)
+
+
+class _SquadFile(BaseModel):
+    data: list[_SquadArticle]
+
+
 def read_benchmark(path: Path) -> Benchmark:
     match layout := _layout(path):
         case Layout.HOTPOTQA:
@@ -166,6 +211,8 @@ def read_benchmark(path: Path) -> Benchmark:
             examples = [record.example() for record in read_json_lines(path, _MusiqueRecord)]
         case Layout.BEERQA:
             examples = [record.example() for record in read_json(path, _BeerFile).data]
+        case Layout.SQUAD:
+            examples = [e for article in read_json(path, _SquadFile).data for e in article.examples()]
         case Layout.SQUAD_LINES:
             examples = [
                 e for n, line in enumerate(read_json_lines(path, _SquadLine)) for e in line.examples(n)
@@ -177,7 +224,7 @@ def read_benchmark(path: Path) -> Benchmark:
         if example.id in ids:
             raise InputError(f"{path} has two questions with the id {example.id}; give each its own.")
         ids.add(example.id)
-    return Benchmark(layout, examples)
+    return Benchmark(layout, examples, layout is Layout.SQUAD and any(e.answers == ("",) for e in examples))
 
 
 def _layout(path: Path) -> Layout:
@@ -188,10 +235,10 @@ def _layout(path: Path) -> Layout:
     keys = set(re.findall(rb'(?<!\\)"(\w+)"\s*:', head))
     if b"paragraph_text" in keys:
         return Layout.MUSIQUE
-    if b"qas" in keys and b"data" not in keys:
-        return Layout.SQUAD_LINES
-    if b"data" in keys and b"qas" not in keys:
+    if b"qas" in keys:
+        return Layout.SQUAD if b"data" in keys else Layout.SQUAD_LINES
+    if b"data" in keys:
         return Layout.BEERQA
     raise InputError(
-        f"{path} is not in the layout of HotpotQA, 2WikiMultihopQA, MuSiQue or BeerQA, in UTF-8."
+        f"{path} is not in the layout of HotpotQA, 2WikiMultihopQA, MuSiQue, BeerQA or SQuAD, in UTF-8."
     )

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from hoptrail.core.answer import Hop, RankedPassage, SearchResult
+from hoptrail.core.passage import Passage
 from hoptrail.eval.benchmarks import Example, Paragraph
 
 RETRIEVAL_FIGURES = {
@@ -16,7 +17,7 @@ RETRIEVAL_FIGURES = {
 }
 
 
-def is_gold(found: Hop | RankedPassage, gold: Paragraph) -> bool:
+def is_gold(found: Hop | RankedPassage | Passage, gold: Paragraph) -> bool:
     """Benchmarks that list sentences identify a paragraph by its title. In the others, titles repeat."""
     have, want = "".join(found.text.split()), "".join(gold.joined.split())
     if found.title != gold.title:

@@ -1,7 +1,7 @@
 """Running a benchmark's questions, and writing the predictions and the scores."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -10,9 +10,9 @@ from hoptrail.core.answer import Answer
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import read_json
 from hoptrail.core.tasks import Progress, TaskMap
-from hoptrail.eval import hotpotqa, retrieval
+from hoptrail.eval import answers, hotpotqa, retrieval
 from hoptrail.eval.ablation import ablate
-from hoptrail.eval.benchmarks import Example, Layout, read_benchmark
+from hoptrail.eval.benchmarks import Benchmark, Layout, read_benchmark
 from hoptrail.eval.system import System
 
 
@@ -26,21 +26,17 @@ class Evaluation:
     progress: Progress
 
     def scores(self) -> dict[str, Any]:
-        """Write `results.jsonl`, `scores.json` and, where there are answers, `predictions.json`."""
-        examples = self._prepare()
-        results = self.system.results(examples, self.run, self.progress)
+        """Write `results.jsonl`, `scores.json` and, for HotpotQA's layout, `predictions.json`."""
+        benchmark = self._prepare()
+        examples, system = benchmark.examples, replace(self.system, abstain=benchmark.has_unanswerable)
+        results = system.results(examples, self.run, self.progress)
         by_id = {example.id: result for example, result in zip(examples, results, strict=True)}
 
+        # An earlier run's would pass for this one's.
+        (self.out / "predictions.json").unlink(missing_ok=True)
         scores: dict[str, Any] = {"questions": len(examples)}
-        if answers := {id: result for id, result in by_id.items() if isinstance(result, Answer)}:
-            predictions = hotpotqa.Predictions.of(answers)
-            self._write("predictions.json", predictions.model_dump())
-            if all(example.answers for example in examples):
-                scores |= hotpotqa.score(examples, predictions)
-        else:
-            (self.out / "predictions.json").unlink(
-                missing_ok=True
-            )  # an earlier run's would pass for this one's
+        if answered := {id: result for id, result in by_id.items() if isinstance(result, Answer)}:
+            scores |= self._answer_scores(benchmark, answered)
         scores["retrieval"] = retrieval.score(examples, results)
         scores["median_ms"] = {
             stage: median(r.timings_ms[stage] for r in results) for stage in results[0].timings_ms
@@ -51,18 +47,27 @@ class Evaluation:
 
     def ablation(self) -> dict[str, Any]:
         """Write `ablation.json`."""
-        table = ablate(self._prepare(), self.system, self.run, self.progress)
+        table = ablate(self._prepare().examples, self.system, self.run, self.progress)
         self._write("ablation.json", table, indent=2)
         return table
 
-    def _prepare(self) -> list[Example]:
+    def _answer_scores(self, benchmark: Benchmark, answered: dict[str, Answer]) -> dict[str, Any]:
+        examples, predictions = benchmark.examples, hotpotqa.Predictions.of(answered)
+        if benchmark.layout is Layout.HOTPOTQA:
+            self._write("predictions.json", predictions.model_dump())
+        if not all(example.answers for example in examples):
+            return {}
+        scores = answers.score(
+            examples, [*answered.values()], benchmark.layout in (Layout.HOTPOTQA, Layout.BEERQA)
+        )
+        return (
+            scores | hotpotqa.score(examples, predictions) if benchmark.layout is Layout.HOTPOTQA else scores
+        )
+
+    def _prepare(self) -> Benchmark:
         """Whatever can be wrong with the file or the folder is found before the run, and not after it."""
         benchmark, path = read_benchmark(self.questions), self.questions
         examples = benchmark.examples[: self.limit]
-        if benchmark.layout is not Layout.HOTPOTQA and not self.system.retrieval_only:
-            raise InputError(
-                f"Answers are scored for HotpotQA's layout only; run {path} with --retrieval-only."
-            )
         if benchmark.layout in (Layout.BEERQA, Layout.SQUAD_LINES) and self.system.index is None:
             raise InputError(
                 f"{path} lists only gold paragraphs, so it has no distractor setting; use --index."
@@ -70,7 +75,7 @@ class Evaluation:
         if self.system.retrieval_only and not any(example.gold for example in examples):
             raise InputError(f"{path} names no gold passages, so retrieval cannot be scored.")
         self.out.mkdir(parents=True, exist_ok=True)
-        return examples
+        return replace(benchmark, examples=examples)
 
     def _write(self, name: str, *values: Any, indent: int | None = None) -> None:
         (self.out / name).write_text("".join(json.dumps(value, indent=indent) + "\n" for value in values))

@@ -31,13 +31,14 @@ class System:
     settings: Settings
     index: Path | None
     retrieval_only: bool = False
+    abstain: bool = False
 
     def __call__(self, task: Task) -> SearchResult:
         hoptrail = self.hoptrail(task)
         return (
             hoptrail.search(task.question)
             if self.retrieval_only
-            else hoptrail.ask(task.question, abstain=False)
+            else hoptrail.ask(task.question, abstain=self.abstain)
         )
 
     def results(self, examples: Sequence[Example], run: TaskMap, progress: Progress) -> list[SearchResult]:

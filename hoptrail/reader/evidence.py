@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from hoptrail.core.answer import Evidence
+from hoptrail.core.answer import Evidence, Value
 from hoptrail.core.passage import Passage
-from hoptrail.reader.evidence_features import EVIDENCE, Case, Sentence
+from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence
 from hoptrail.runtime.trees import Trees
 
 EVIDENCE_WEIGHTS = "evidence.txt.gz"
@@ -25,8 +25,10 @@ class EvidenceSelector:
     def load(cls, folder: Path) -> Self:
         return cls(Trees.load(folder / EVIDENCE_WEIGHTS, EVIDENCE.names))
 
-    def select(self, question: str, passages: Sequence[Passage], answer: str | None) -> tuple[Evidence, ...]:
-        """At least one sentence of each passage, in hop order, and among them one that has the answer."""
+    def select(
+        self, question: str, passages: Sequence[Passage], answer: str | None, values: Sequence[Value] = ()
+    ) -> tuple[Evidence, ...]:
+        """At least one sentence of each passage, in hop order, with those of the answer and the values."""
         case = Case(question, passages, answer)
         scores = dict(self._scored(case))
         chosen: set[Sentence] = set()
@@ -38,11 +40,16 @@ class EvidenceSelector:
         stating = [sentence for sentence in case.all if sentence.has_answer]
         if stating and chosen.isdisjoint(stating):
             chosen.add(max(stating, key=scores.__getitem__))
-        return tuple(_cited(sentence) for sentence in case.all if sentence in chosen)
+        return tuple(_cited(s) for s in case.all if s in chosen or any(_holds(s, value) for value in values))
 
     def _scored(self, case: Case) -> Iterator[tuple[Sentence, float]]:
         for sentences in case.sentences:
             yield from zip(sentences, self.model.predict(EVIDENCE.matrix(sentences)).tolist(), strict=True)
+
+
+def _holds(sentence: Sentence, value: Value) -> bool:
+    start, end = sentence.passage.sentences[sentence.index]
+    return sentence.passage.id == value.passage_id and start < value.end and value.start < end
 
 
 def _cited(sentence: Sentence) -> Evidence:

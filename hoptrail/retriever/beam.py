@@ -6,14 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from hoptrail.core.trail import Trail
 from hoptrail.retriever.chain import Chain
 from hoptrail.retriever.match import Match
 from hoptrail.retriever.question import Question
 
-# A wider beam gains no recall on HotpotQA's tuning questions. The thresholds below are not tuned.
+# Chosen on HotpotQA's tuning questions and held-out MuSiQue training ones: more work gains no recall.
 _WIDTH, _KEPT_PER_HOP = 4, 12
-_NEGLIGIBLE, _NEGLIGIBLE_SHARE_OF_BEST = 1e-3, 0.04
-_DOUBTFUL_BELOW = 0.75
+_NEGLIGIBLE, _NEGLIGIBLE_SHARE_OF_BEST, _LONG_SHOT_SHARE_OF_BEST = 1e-3, 0.08, 0.35
+_DOUBTFUL_BELOW = 0.5
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,21 @@ class Beam:
     def of_length(self, length: int) -> Sequence[Chain]:
         return self.levels[length] if length <= self.hops else ()
 
+    def likeliest(self, length: int) -> list[Chain]:
+        return sorted(self.of_length(length), key=lambda chain: -chain.probability)
+
     @cached_property
-    def open(self) -> list[Chain]:
+    def open(self) -> Sequence[Chain]:
         """The longest chains that may be right and yet unfinished."""
-        prospects = {chain: chain.probability - self.complete.get(chain, 0) for chain in self.levels[-1]}
-        floor = _NEGLIGIBLE_SHARE_OF_BEST * max([*prospects.values(), *self.complete.values()], default=0)
+        prospects, floor = self._prospects, _NEGLIGIBLE_SHARE_OF_BEST * self._best_prospect
         ranked = sorted(prospects, key=lambda chain: -prospects[chain])[:_WIDTH]
-        return [chain for chain in ranked if not chain.steps or prospects[chain] >= max(floor, _NEGLIGIBLE)]
+        promising = [chain for chain in ranked if prospects[chain] >= max(floor, _NEGLIGIBLE)]
+        # One passage is judged complete far too readily until it is known how well it could go on.
+        return promising or (self.likeliest(self.hops)[:1] if self.hops <= 1 else [])
+
+    def is_long_shot(self, chain: Chain) -> bool:
+        """Whether an open chain is so far behind the best that a brief search will do."""
+        return self._prospects[chain] < _LONG_SHOT_SHARE_OF_BEST * self._best_prospect
 
     @property
     def settled(self) -> bool:
@@ -88,6 +97,10 @@ class Beam:
     def judged(self, complete: Mapping[Chain, float]) -> "Beam":
         return replace(self, complete={**self.complete, **complete})
 
+    def preferring(self, chain: Chain) -> "Beam":
+        """Let a chain change places with the best one."""
+        return self.judged({chain: self.complete[self.best], self.best: self.complete[chain]})
+
     def reviewed(self, shifts: Mapping[Match, float]) -> "Beam":
         return replace(self, shifts=shifts)
 
@@ -107,6 +120,26 @@ class Beam:
             match: 1 / (1 + math.exp(-log_odds(scores[match]) - by)) for match, by in self.shifts.items()
         }
         return sorted(scores.items(), key=lambda entry: (-entry[1], entry[0].number))
+
+    def trail(self) -> Trail:
+        best, question, needed = self.best, self.best.question, dict(self.ranking())
+        return Trail(
+            passages=(*best.passages,),
+            confidence=self.confidence,
+            any_chain=sum(self._posterior.values()),
+            weakest=min((needed[match] for match in best.matches), default=0),
+            uncovered=question.share(best.uncovered),
+            unexplained=question.share(best.unexplained),
+            missing_name=question.rarity(best.uncovered & question.capitalised),
+        )
+
+    @cached_property
+    def _prospects(self) -> Mapping[Chain, float]:
+        return {chain: chain.probability - self.complete.get(chain, 0) for chain in self.levels[-1]}
+
+    @cached_property
+    def _best_prospect(self) -> float:
+        return max([*self._prospects.values(), *self.complete.values()], default=0)
 
     @cached_property
     def _posterior(self) -> Mapping[Chain, float]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from hoptrail.core.names import capitalised_runs
 from hoptrail.core.text import WORD, bare_title, fold, name_key, term, words
-from hoptrail.retriever.names import Mention, capitalised_runs, title_mentions
+from hoptrail.retriever.names import Mention, title_mentions
 from hoptrail.retriever.profile import Profile, phrase
 from hoptrail.retriever.question import Mask, Question
 from hoptrail.runtime.embedder import Vectors

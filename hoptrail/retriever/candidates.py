@@ -36,8 +36,9 @@ class Found:
 # How much each search may propose, set by the gold passages that it adds on training and tuning questions.
 # The limits also keep a passage that thousands mention from flooding the beam.
 _BM25_HITS, _UNCOVERED_HITS, _DENSE_HITS, _BACKLINK_HITS = 40, 6, 4, 4
-_QUESTION_TITLES, _LINKS, _PASSAGES_PER_TITLE = 6, 13, 3
-_HITS_BY_NAME = (8, 6, 5, 4, 3, 3, 2, 2, 2)
+_QUESTION_TITLES, _PASSAGES_PER_TITLE = 6, 3
+_LINKS, _HITS_BY_NAME = 13, (8, 6, 5, 4, 3, 3, 2, 2, 2)
+_BRIEF_LINKS, _BRIEF_HITS_BY_NAME = 4, (4, 3, 2)
 _UNTIED_HITS_FOR_LATER_HOPS = 6
 _QUERY_TERMS, _TERMS_WITH_SYNONYMS, _SYNONYM_WEIGHT = 24, 4, 0.5
 
@@ -52,8 +53,13 @@ class Retriever:
         self._search: Callable[[Query, int], list[int]] = cache(self._corpus.search)
         self._match = cache(lambda number: Match(question.lexicon.profile(number), question))
 
-    def propose(self, chain: Chain, partial_answer: str | None = None) -> list[Candidate]:
-        searches = [*self._for_question, *(self._for_chain(chain, partial_answer) if chain.steps else ())]
+    def propose(
+        self, chain: Chain, partial_answer: str | None = None, brief: bool = False
+    ) -> list[Candidate]:
+        searches = [
+            *self._for_question,
+            *(self._for_chain(chain, partial_answer, brief) if chain.steps else ()),
+        ]
         candidates: dict[int, Candidate] = {}
         for found in sorted(searches, key=lambda found: _PRECEDENCE[found.via]):
             for rank, number in enumerate(found.numbers):
@@ -79,7 +85,8 @@ class Retriever:
             found.append(self._nearest(question.text))
         return found
 
-    def _for_chain(self, chain: Chain, partial_answer: str | None) -> Iterator[Found]:
+    def _for_chain(self, chain: Chain, partial_answer: str | None, brief: bool) -> Iterator[Found]:
+        links, hits_by_name = (_BRIEF_LINKS, _BRIEF_HITS_BY_NAME) if brief else (_LINKS, _HITS_BY_NAME)
         question, sources = self._question, self._sources
         mask = chain.unexplained or question.everything & ~chain.subjects
         wanted, wording = self._weighted(mask) + self._synonyms(mask), question.wording(mask)
@@ -90,11 +97,11 @@ class Retriever:
                 via, f"{name} {wording}".strip(), [n for n in found if n not in chain.numbers][:hits]
             )
 
-        for bridge in [bridge for bridge in chain.bridges if bridge.targets][:_LINKS]:
+        for bridge in [bridge for bridge in chain.bridges if bridge.targets][:links]:
             if (via := Via.LINK if bridge.hyperlink else Via.MENTION) in sources:
                 yield Found(via, bridge.text, self._among(bridge.targets, wanted))
         if Via.NAME in sources:
-            for bridge, hits in zip(chain.fresh_bridges, _HITS_BY_NAME, strict=False):
+            for bridge, hits in zip(chain.fresh_bridges, hits_by_name, strict=False):
                 yield with_name(Via.NAME, bridge.text, bridge.terms, hits)
         if Via.BACKLINK in sources and (last := chain.matches[-1].profile).subject_terms:
             yield with_name(Via.BACKLINK, " ".join(last.subject_words), last.subject_terms, _BACKLINK_HITS)
@@ -105,7 +112,7 @@ class Retriever:
         if partial_answer and terms(partial_answer):
             for numbers in self._corpus.named([name_key(words(partial_answer))]).values():
                 yield Found(Via.READER, partial_answer, self._among(numbers, wanted))
-            yield with_name(Via.READER, partial_answer, terms(partial_answer), 2 * _HITS_BY_NAME[0])
+            yield with_name(Via.READER, partial_answer, terms(partial_answer), _HITS_BY_NAME[0])
 
     def _nearest(self, text: str) -> Found:
         vector = self._question.lexicon.embedder.embed([text])[0]

@@ -68,11 +68,6 @@ class Chain:
     def extended(self, step: Step) -> "Chain":
         return Chain(self.question, (*self.steps, step))
 
-    def as_far_as(self, text: str) -> "Chain":
-        """The chain up to the first passage that has the text."""
-        prefixes = [*(step.candidate.chain for step in self.steps[1:]), self]
-        return next((prefix for prefix in prefixes if text in prefix.passages[-1].text), self)
-
     def __len__(self) -> int:
         return len(self.steps)
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from hoptrail.core.answer import Reading
 from hoptrail.core.text import term
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.chain import Candidate
@@ -14,14 +13,12 @@ _LONG_PASSAGE_CHARS = 800
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
-    """A passage in its likeliest place, with what the slower models make of it."""
+    """A passage in its likeliest place, with what the cross-encoder makes of it."""
 
     candidate: Candidate
     prior: float
     relevance: float
     beam: Beam
-    reading: Reading | None
-    """The reader's answer from the best chain."""
 
 
 def doubtful(beam: Beam) -> list[tuple[Candidate, float]]:

@@ -35,12 +35,6 @@ class Match:
         self.feature_values: list[float] | None = None
         self._around: dict[str, Vectors] = {}
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Match) and other.number == self.number
-
-    def __hash__(self) -> int:
-        return self.number
-
     @cached_property
     def bridges(self) -> list[Bridge]:
         return find_bridges(self.profile, self.question)

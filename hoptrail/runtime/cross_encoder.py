@@ -27,7 +27,6 @@ class CrossEncoder:
                 str(folder), compute_type="int8", intra_threads=1, inter_threads=threads
             )
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            # CTranslate2 drops the classifier, so its weights and then its bias are kept beside the model.
             self._head = np.load(folder / "head.npy")
         except Exception as error:  # tokenizers raises plain exceptions
             raise unloadable(folder, error) from None

@@ -1,4 +1,4 @@
-"""Text-to-text generation: int8 through CTranslate2, or float32 through torch as the reference."""
+"""Text-to-text generation: int8 through CTranslate2, or float32 through torch."""
 
 import math
 from dataclasses import dataclass
@@ -10,6 +10,9 @@ from hoptrail.core.settings import Settings
 from hoptrail.runtime.models import converted, download, unloadable
 from hoptrail.runtime.threads import limit_helper_threads, model_threads
 
+# T5's relative positions set no limit, but attention costs the square of the length.
+_WINDOW_TOKENS = 1024
+
 
 @dataclass(frozen=True, slots=True)
 class Generation:
@@ -18,14 +21,19 @@ class Generation:
 
 
 class Generator(Protocol):
-    def generate(self, prompt: str, max_tokens: int) -> Generation:
-        """Decode greedily. The prompt is never truncated."""
+    window: int
+    """The tokens that a prompt should keep within."""
+
+    def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
+        """Up to `count` continuations, the likeliest first. The prompt is never truncated."""
         ...
 
     def count_tokens(self, text: str) -> int: ...
 
 
 class Int8Generator:
+    window = _WINDOW_TOKENS
+
     def __init__(self, folder: Path, threads: int) -> None:
         import ctranslate2
         from tokenizers import Tokenizer
@@ -38,49 +46,57 @@ class Int8Generator:
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "</s>" in a passage is only text
 
-    def generate(self, prompt: str, max_tokens: int) -> Generation:
+    def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
         tokens = [self._tokenizer.id_to_token(token) for token in self._tokenizer.encode(prompt).ids]
         (result,) = self._model.translate_batch(
             [tokens],
-            beam_size=1,
+            beam_size=count,
+            num_hypotheses=count,
             max_input_length=0,
             max_decoding_length=max_tokens,
             length_penalty=0,
             return_scores=True,
         )
-        ids = [self._tokenizer.token_to_id(token) for token in result.hypotheses[0]]
-        text = self._tokenizer.decode([token for token in ids if token is not None])
-        return Generation(text.strip(), math.exp(result.scores[0]))
+        texts = map(self._decoded, result.hypotheses)
+        return [Generation(text, math.exp(score)) for text, score in zip(texts, result.scores, strict=True)]
 
     def count_tokens(self, text: str) -> int:
         return len(self._tokenizer.encode(text).ids)
 
+    def _decoded(self, tokens: list[str]) -> str:
+        ids = map(self._tokenizer.token_to_id, tokens)
+        return str(self._tokenizer.decode([token for token in ids if token is not None])).strip()
+
 
 class TorchGenerator:
     def __init__(self, folder: Path, threads: int) -> None:
-        import torch
-        import transformers
+        from hoptrail.runtime.pretrained import load_pretrained
 
-        torch.set_num_threads(threads)
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            self._model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
-        except (OSError, ValueError) as error:
-            raise unloadable(folder, error) from None
+        self._model, self._tokenizer = load_pretrained(folder, "AutoModelForSeq2SeqLM", threads)
+        positions = getattr(self._model.config, "max_position_embeddings", _WINDOW_TOKENS)
+        self.window = min(_WINDOW_TOKENS, positions)
 
-    def generate(self, prompt: str, max_tokens: int) -> Generation:
+    def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
         output = self._model.generate(
             **self._tokenizer(prompt, return_tensors="pt"),
             max_new_tokens=max_tokens,
+            min_length=0,  # a summarizer's own settings would pad a short answer out
             do_sample=False,
+            num_beams=count,
+            num_return_sequences=count,
+            **({"length_penalty": 0.0, "early_stopping": True} if count > 1 else {}),
             return_dict_in_generate=True,
             output_scores=True,
         )
-        scores = self._model.compute_transition_scores(output.sequences, output.scores, normalize_logits=True)
-        text = self._tokenizer.decode(output.sequences[0], skip_special_tokens=True)
-        return Generation(text.strip(), math.exp(scores.sum()))
+        if count > 1:
+            scores = output.sequences_scores
+        else:
+            steps = self._model.compute_transition_scores(
+                output.sequences, output.scores, normalize_logits=True
+            )
+            scores = steps.sum(1)
+        texts = self._tokenizer.batch_decode(output.sequences, skip_special_tokens=True)
+        return [Generation(text.strip(), math.exp(score)) for text, score in zip(texts, scores, strict=True)]
 
     def count_tokens(self, text: str) -> int:
         return len(self._tokenizer(text).input_ids)

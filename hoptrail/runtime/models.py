@@ -1,22 +1,27 @@
 """Downloading models and keeping their converted forms in the cache."""
 
 import hashlib
+import json
 import logging
 import re
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from filelock import FileLock
 
 from hoptrail.core.errors import ModelError
 from hoptrail.core.settings import Settings
 
-Form = Literal["generator", "cross-encoder", "static"]
+Form = Literal["generator", "extractor", "cross-encoder", "static"]
 
-_MODEL_FILES = ["*.json", "model*.safetensors", "spiece.model", "vocab.txt", "merges.txt"]
+_SMALL_FILES = ["*.json", "*.model", "*.spm", "vocab.txt", "merges.txt"]
+_WEIGHT_FILES = ["*model*.safetensors", "pytorch_model*.bin"]
+_ADAPTER_CONFIG = "adapter_config.json"
 
 log = logging.getLogger(__name__)
 
@@ -25,16 +30,23 @@ def download(name: str) -> Path:
     """The folder of a model, named as on the Hugging Face hub or by its path."""
     if Path(name).is_dir():
         return Path(name)
-    from huggingface_hub import snapshot_download
+    for weights in _WEIGHT_FILES:  # many repositories have both forms, and one is enough
+        if any((folder := _snapshot(name, [*_SMALL_FILES, weights], weights)).glob(weights)):
+            return folder
+    raise ModelError(f"The model {name} has no PyTorch or safetensors weights; name another.")
 
-    try:
-        return Path(snapshot_download(name, allow_patterns=_MODEL_FILES, ignore_patterns=["*/*"]))
-    except Exception as error:  # the hub's client lets its HTTP library's errors through
-        cause = next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
-        raise ModelError(
-            f"Cannot download the model {name} ({cause}). Check the name and the network; "
-            "`hoptrail models fetch` prepares a machine for use without one."
-        ) from None
+
+def configuration(name: str) -> dict[str, Any]:
+    """A model's `config.json`, or for an adapter that of the model it adapts."""
+    folder = Path(name) if Path(name).is_dir() else _snapshot(name, ["*config.json"], "config.json")
+    return configuration(base) if (base := adapted_model(folder)) else _read_json(folder / "config.json")
+
+
+def adapted_model(folder: Path) -> str | None:
+    """The model that the folder's LoRA adapter was fitted to, if it holds one."""
+    if not (folder / _ADAPTER_CONFIG).exists():
+        return None
+    return _read_json(folder / _ADAPTER_CONFIG).get("base_model_name_or_path")
 
 
 def converted(name: str, form: Form, settings: Settings) -> Path:
@@ -56,8 +68,33 @@ def converted(name: str, form: Form, settings: Settings) -> Path:
 def unloadable(folder: Path, error: Exception) -> ModelError:
     cause = " ".join(str(error).split())[:200]
     return ModelError(
-        f"Cannot load the model in {folder} ({cause}). Delete that folder to have it made again."
+        f"Cannot load the model in {folder} ({cause}). Delete a cached folder to have it made again."
     )
+
+
+def _snapshot(name: str, patterns: list[str], needed: str) -> Path:
+    """The cached files if they are there, so that a model once fetched needs no network."""
+    from huggingface_hub import snapshot_download
+
+    fetch = partial(snapshot_download, name, allow_patterns=patterns, ignore_patterns=["*/*"])
+    try:
+        with suppress(FileNotFoundError):
+            if any((cached := Path(fetch(local_files_only=True))).glob(needed)):
+                return cached
+        return Path(fetch())
+    except Exception as error:  # the hub's client lets its HTTP library's errors through
+        cause = next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
+        raise ModelError(
+            f"Cannot download the model {name} ({cause}). Check the name and the network; "
+            "`hoptrail models fetch` prepares a machine for use without one."
+        ) from None
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, TypeError, ValueError) as error:
+        raise ModelError(f"{path.parent} is not a transformers model: {error}.") from None
 
 
 def _cache_key(name: str) -> str:

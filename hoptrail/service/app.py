@@ -4,25 +4,23 @@ import threading
 from importlib.metadata import version
 
 from fastapi import FastAPI
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from hoptrail.api import Hoptrail
 from hoptrail.core.answer import Answer, SearchResult
-from hoptrail.core.limits import DEFAULT_TOP, MAX_QUESTION_CHARS, MAX_TOP
+from hoptrail.core.limits import DEFAULT_TOP, MAX_TOP
+from hoptrail.core.request import Request, Search
 from hoptrail.service.guards import RequestGuard
 from hoptrail.service.problems import report_errors_as_problems
 
 
-class SearchRequest(BaseModel):
+class SearchRequest(Search):
     model_config = ConfigDict(extra="forbid")
 
-    question: str = Field(
-        max_length=MAX_QUESTION_CHARS, examples=["Where was the composer of the opera Rusalka born?"]
-    )
     top: int = Field(DEFAULT_TOP, ge=1, le=MAX_TOP)
 
 
-class AnswerRequest(SearchRequest):
+class AnswerRequest(SearchRequest, Request):
     explain: bool = True
     abstain: bool = True
 
@@ -39,15 +37,13 @@ def create_app(hoptrail: Hoptrail, local_only: bool = True) -> FastAPI:
     def answer(request: AnswerRequest) -> Answer:
         """Answer a question, with its evidence and its trail of hops."""
         with turn:
-            return hoptrail.ask(
-                request.question, top=request.top, explain=request.explain, abstain=request.abstain
-            )
+            return hoptrail.ask(**request.model_dump())
 
     @app.post("/v1/search")
     def search(request: SearchRequest) -> SearchResult:
         """Find the passages that answer a question."""
         with turn:
-            return hoptrail.search(request.question, top=request.top)
+            return hoptrail.search(**request.model_dump())
 
     @app.get("/healthz")
     async def health() -> dict[str, str]:

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hoptrail.service.problems import problem
 
-MAX_BODY_BYTES = 64 * 1024
+MAX_BODY_BYTES = 2**20
 
 
 def is_loopback(host: str) -> bool:
@@ -31,7 +31,7 @@ class RequestGuard:
             message = await receive()
             received += len(message.get("body", b""))
             if received > MAX_BODY_BYTES:
-                raise HTTPException(413, f"The body is larger than {MAX_BODY_BYTES // 1024} KiB.")
+                raise HTTPException(413, f"The body is larger than {MAX_BODY_BYTES >> 20} MiB.")
             return message
 
         # Any web page can point its own name at 127.0.0.1, and would then be able to read the corpus.

@@ -26,7 +26,9 @@ def report_errors_as_problems(app: FastAPI) -> None:
         first = error.errors()[0]
         if first["type"] == "json_invalid" or len(first["loc"]) == 1:
             return problem(422, "The body must be a JSON object, sent with Content-Type: application/json.")
-        return problem(422, f"{first['loc'][-1]}: {first['msg']}.")
+        return problem(
+            422, f"{'.'.join(map(str, first['loc'][1:]))}: {first['msg'].removeprefix('Value error, ')}."
+        )
 
     @app.exception_handler(HTTPException)
     async def failed(request: Request, error: HTTPException) -> Response:

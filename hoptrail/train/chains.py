@@ -36,7 +36,8 @@ def chain_table(settings: Settings, scratch: Path, episode: Episode) -> Table:
     retriever, beam = Retriever(question), Beam.start(question)
     blocks, labels = [], []
     while not beam.settled and beam.hops < TRAINING_HOPS:
-        beam = reranker.extend(beam, beam.hops + 1, [retriever.propose(chain) for chain in beam.open])
+        candidates = [retriever.propose(chain, brief=beam.is_long_shot(chain)) for chain in beam.open]
+        beam = reranker.extend(beam, beam.hops + 1, candidates)
         if chains := to_judge(beam):
             blocks.append(chain_rows(chains, beam))
             labels += [{match.passage.source for match in chain.matches} == episode.gold for chain in chains]

@@ -54,7 +54,7 @@ class _Composer:
             linked = (p for p in some if re.search(pattern, p.joined) and self._onward([p]))
             for pair in islice(zip(linked, linked, strict=False), count // len(COMPARISONS)):
                 question = self._rng.choice(questions).format(*(bare_title(p.title) for p in pair))
-                yield self._example(question, "", pair)
+                yield self._example(question, pair)
 
     def _walks(self, path: list[Paragraph], subject: str, hops: int) -> Iterator[Example]:
         """Questions that go on from the path, whose last paragraph `subject` describes."""
@@ -65,7 +65,7 @@ class _Composer:
             return
         for relation, value in self._shuffled(self._facts(path[-1])):
             if not any(value in earlier.joined for earlier in path[:-1]):
-                yield self._example(choose(relation.questions).format(subject), value, path)
+                yield self._example(choose(relation.questions).format(subject), path)
 
     def _shuffled(self, items: list[Item]) -> list[Item]:
         return self._rng.sample(items, len(items))
@@ -86,7 +86,8 @@ class _Composer:
             if self._uses[value] < _MOST_USES_OF_A_PARAGRAPH and not any(value in p.joined for p in path[:-1])
         ]
 
-    def _example(self, question: str, answer: str, gold: Sequence[Paragraph]) -> Example:
+    def _example(self, question: str, gold: Sequence[Paragraph]) -> Example:
+        """With no answer: the patterns find the right paragraph far more often than the right words."""
         linked = (self._by_title.get(value) for paragraph in gold for _, value in self._facts(paragraph))
         context = dict.fromkeys([*gold, *filter(None, linked), *self._some_paragraphs(5)])
-        return Example(question, question, (answer,), (*context,), (*gold,))
+        return Example(question, question, (), (*context,), (*gold,))

@@ -17,10 +17,12 @@ from hoptrail.index.documents import Document
 from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.question import Question
 from hoptrail.runtime.embedder import load_embedder
-from hoptrail.train.corpora import Setting, as_documents, gold_keys, haystack_documents, pool
+from hoptrail.train.corpora import Setting, as_documents, gold_keys, haystack_documents, key_of, pool
 from hoptrail.train.one_hop import as_question
 
 FOLDS = 4
+UNSEEN = FOLDS
+"""The fold of questions that no model is fitted on."""
 
 _SETTING_SHARES = {
     Setting.POOLED: 27,
@@ -42,6 +44,9 @@ class Episode:
     corpus: Path | tuple[Document, ...]
     dense: bool
     fold: int
+    answers: tuple[str, ...]
+    telling: frozenset[str]
+    """The part of `gold` without which the question has no answer."""
 
     def analyzed(self, settings: Settings) -> Question:
         if isinstance(self.corpus, Path):
@@ -102,8 +107,21 @@ def make_episodes(
             )
             gold = gold_keys(example, setting)
             question = _as_typed(example.question, rng)
-            episodes.append(Episode(question, gold, corpus, rng.random() >= _NO_VECTORS_SHARE, fold))
+            dense = rng.random() >= _NO_VECTORS_SHARE
+            telling = gold_keys(replace(example, gold=example.answer_paragraphs), setting) & gold or gold
+            episodes.append(Episode(question, gold, corpus, dense, fold, example.answers, telling))
     return episodes
+
+
+def tuning_episodes(examples: Sequence[Example], index: Path, settings: Settings) -> list[Episode]:
+    """Each question as it is written, over an index of the file's own paragraphs, which this builds."""
+    paragraphs = pool(examples).values()
+    Builder(index, settings).build_from(d for p in paragraphs for d in as_documents(p, Setting.POOLED))
+    keys = [(gold_keys(e, Setting.POOLED), frozenset(map(key_of, e.answer_paragraphs))) for e in examples]
+    return [
+        Episode(e.question, gold, index, True, UNSEEN, e.answers, telling)
+        for e, (gold, telling) in zip(examples, keys, strict=True)
+    ]
 
 
 def without_case_or_punctuation(question: str, filler: str = "") -> str:

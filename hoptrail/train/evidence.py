@@ -2,7 +2,7 @@
 
 from hoptrail.eval.benchmarks import Example
 from hoptrail.index.documents import Document
-from hoptrail.reader.evidence_features import EVIDENCE, Case
+from hoptrail.reader.features.evidence import EVIDENCE, Case
 from hoptrail.train.table import Table
 
 EVIDENCE_OPTIONS = {

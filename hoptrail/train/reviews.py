@@ -1,6 +1,5 @@
-"""Fitting the review model, on the doubts of step and chain models that have not seen the question."""
+"""Fitting the review model, on the doubts of models that have not seen the episode."""
 
-import zlib
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -10,9 +9,7 @@ import numpy as np
 from hoptrail.core.deadline import Deadline
 from hoptrail.core.settings import Settings
 from hoptrail.pipeline import Loop
-from hoptrail.reader.generative import load_scout
 from hoptrail.retriever.beam import log_odds
-from hoptrail.retriever.candidates import Retriever
 from hoptrail.retriever.features.review import REVIEW
 from hoptrail.retriever.review import examine
 from hoptrail.retriever.scoring import Judge, Reranker
@@ -30,23 +27,18 @@ REVIEW_OPTIONS = {
     "feature_fraction": 0.6,
     "lambda_l2": 20,
 }
-# Some rows go without the reader's features, so that the ablation without the reader is a fair one.
-_ONE_UNREAD_IN = 4
 
 
 def review_table(settings: Settings, scratch: Path, episode: Episode) -> Table:
-    question, loop = episode.analyzed(settings), _cheap_loop(fold_folder(scratch, episode.fold))
+    question, loop = episode.analyzed(settings), cheap_loop(scratch, episode.fold)
     *_, beam = loop.gather(question, Deadline())
-    doubts = []
-    if beam.in_doubt:
-        reader = load_scout(settings) if zlib.crc32(episode.question.encode()) % _ONE_UNREAD_IN else None
-        beam, reading = replace(loop, reader=reader).consult_reader(beam, Retriever(question))
-        doubts = examine(beam, reading, load_cross_encoder(settings))
+    doubts = examine(beam, load_cross_encoder(settings)) if beam.in_doubt else []
     labels = [doubt.candidate.match.passage.source in episode.gold for doubt in doubts]
     table = Table.of(REVIEW.names, [REVIEW.matrix(doubts)], labels, episode.fold)
     return replace(table, offsets=np.array([log_odds(doubt.prior) for doubt in doubts], dtype=np.float64))
 
 
 @cache
-def _cheap_loop(weights: Path) -> Loop:
-    return Loop(Reranker.load(weights), Judge.load(weights), None, None, TRAINING_HOPS)
+def cheap_loop(scratch: Path, fold: int) -> Loop:
+    """The loop without its reader and its review, with a step model that has not seen the fold."""
+    return Loop(Reranker.load(fold_folder(scratch, fold)), Judge.load(scratch), None, None, TRAINING_HOPS)

@@ -15,19 +15,21 @@ from hoptrail.runtime.trees import Matrix, Trees
 class Table:
     names: Sequence[str]
     rows: Matrix
-    labels: NDArray[np.bool]
+    labels: NDArray[np.float64]
     weights: NDArray[np.float64]
     offsets: NDArray[np.float64]
     """Log-odds for the model to correct, or zeros."""
     folds: NDArray[np.int64]
 
     @classmethod
-    def of(cls, names: Sequence[str], blocks: Sequence[Matrix], labels: Sequence[bool], fold: int) -> "Table":
+    def of(
+        cls, names: Sequence[str], blocks: Sequence[Matrix], labels: Sequence[float], fold: int
+    ) -> "Table":
         rows = np.vstack([np.empty((0, len(names)), dtype=np.float32), *blocks])
         return cls(
             names,
             rows,
-            np.array(labels, dtype=bool),
+            np.array(labels, dtype=np.float64),
             np.ones(len(rows)),
             np.zeros(len(rows)),
             np.full(len(rows), fold),

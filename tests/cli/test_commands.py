@@ -46,11 +46,39 @@ def test_a_batch_gives_one_line_for_each_question_with_its_id(cli, write_lines):
     assert len(lines[0]["passages"]) == 3
 
 
+def test_choices_a_history_and_own_passages_are_options(cli, write_lines, tmp_path):
+    (tmp_path / "Mira Holt.txt").write_text("Mira Holt is a writer. She was born in Bergen.")
+    history = write_lines({"question": "Who wrote Glass Tide?", "answer": "Mira Holt", "kind": "span"})
+    own = ["--passage", "Oslo is a city.", "--passages", tmp_path / "Mira Holt.txt"]
+    done = cli(
+        "ask", "Where was she born?", "--history", history, *own, "--choice", "Oslo", "--choice", "BERGEN"
+    )
+    assert done.stdout.split()[:8] == ["Read", "as:", "Where", "was", "Mira", "Holt", "born?", "BERGEN"]
+    assert "sample" not in done.stderr
+
+
+def test_each_line_of_a_batch_has_its_own_form(cli, write_lines):
+    batch = write_lines(
+        {"question": "Mira Holt was born in ___.", "passages": ["Mira Holt was born in Bergen."]},
+        {"question": QUESTION, "choices": ["Prague", "Nelahozeves"]},
+    )
+    lines = map(json.loads, cli("ask", "--batch", batch).stdout.splitlines())
+    assert [(line["answer"], line["kind"]) for line in lines] == [
+        ("Bergen", "span"),
+        ("Nelahozeves", "choice"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["ask", ""], "empty"),
         (["ask", "x" * 5000], "5,000 characters"),
+        (["ask", "___ wrote ___."], "several blanks"),
+        (["ask", QUESTION, "--passage", "Text.", "--index", "ix"], "either --index or passages"),
+        (["ask", QUESTION, "--passages", "no/such/notes"], "no/such/notes"),
+        (["ask", QUESTION, "--history", "no-turns.jsonl"], "no-turns.jsonl"),
+        (["ask", "--batch", "b.jsonl", "--choice", "Oslo"], 'its own "choices"'),
         (["search"], "either a question or --batch"),
         (["search", QUESTION, "--top", "0"], "top"),
         (["ask", QUESTION, "--index", "no/such/index"], "no index at no/such/index"),
@@ -78,5 +106,5 @@ def test_a_model_that_cannot_be_downloaded_is_one_clear_line(cli):
 
 
 def test_fetched_models_answer_with_no_network(cli):
-    assert "flan-t5-base" in cli("models", "fetch").stdout
+    assert "fast preset are ready" in cli("models", "fetch").stdout
     assert json.loads(cli("ask", QUESTION, "--json", HF_HUB_OFFLINE="1").stdout)["answer"] == "Nelahozeves"

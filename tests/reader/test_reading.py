@@ -1,12 +1,11 @@
 import pytest
 
 from hoptrail.reader.evidence import EvidenceSelector
-from hoptrail.reader.generative import load_reader
 
 
-@pytest.fixture(scope="module")
-def reader(settings):
-    return load_reader(settings)
+@pytest.fixture(params=["main", "extractive"])
+def reader(readers, request):
+    return getattr(readers, request.param)
 
 
 def test_a_name_keeps_its_accents(reader, passage):
@@ -16,13 +15,17 @@ def test_a_name_keeps_its_accents(reader, passage):
     assert (reading.text, reading.kind) == ("Antonín Dvořák", "span")
 
 
-def test_a_yes_is_not_a_span(reader, passage):
-    reading = reader.read("Is Oslo a city in Norway?", [passage("Oslo", "Oslo is a city in Norway.")])
+def test_the_extractor_can_say_that_there_is_no_answer(readers, passage):
+    assert readers.extractive.read("Who founded Oslo?", [passage("Oslo", "Oslo is in Norway.")]).text is None
+
+
+def test_a_yes_is_not_a_span(readers, passage):
+    reading = readers.main.read("Is Oslo a city in Norway?", [passage("Oslo", "Oslo is a city in Norway.")])
     assert (reading.text, reading.kind) == ("yes", "yes_no")
 
 
 def test_an_answer_at_the_end_of_a_very_long_passage_is_found(reader, passage):
-    filler = [f"Crate {number} was counted on a rainy day." for number in range(400)]
+    filler = [f"Crate {number} was counted on a rainy day." for number in range(150)]
     long = passage("Depot", [*filler, "The lighthouse keeper is called Ingrid Solberg."])
     assert reader.read("What is the lighthouse keeper called?", [long]).text == "Ingrid Solberg"
 

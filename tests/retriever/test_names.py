@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hoptrail.core.names import capitalised_runs
 from hoptrail.core.text import WORD
-from hoptrail.retriever.names import capitalised_runs, title_mentions
+from hoptrail.retriever.names import title_mentions
 
 
 def names(text):

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from hoptrail import Reading
 from hoptrail.core.deadline import Deadline
 from hoptrail.retriever.candidates import Retriever
 from hoptrail.retriever.chain import Chain, Step
@@ -46,18 +45,20 @@ def test_a_review_moves_the_chain_and_the_ranking(sample):
     assert beam.reviewed({composer: 0}).confidence == pytest.approx(beam.reviewed({}).confidence)
 
 
-def test_the_reader_is_consulted_only_in_doubt(sample, sample_questions):
-    class CountingReader:
-        calls = 0
+def test_the_reader_takes_the_loop_past_a_passage_that_has_no_answer(over):
+    texts = [
+        "The Orbit team owns the billing service.",
+        "Priya Nair leads the Orbit team.",
+        "The Comet team owns search.",
+    ]
+    hoptrail = over(dict(zip("123", texts, strict=True)))
+    unread = hoptrail.with_loop(replace(hoptrail.loop, reader=None))
+    hops = [h.search("Who leads the team that owns billing?").hops for h in (unread, hoptrail)]
+    assert hops == [1, 2] and hoptrail.search("Which team owns billing?").hops == 1
 
-        def read(self, question, passages):
-            self.calls += 1
-            return Reading(None, "none", 0)
 
-    unaided = sample.with_loop(replace(sample.loop, reviewer=None))
-    doubts = [last_beam(unaided, question["question"]).in_doubt for question in sample_questions]
-    assert any(doubts) and not all(doubts)
-    for question, in_doubt in zip(sample_questions, doubts, strict=True):
-        reader = CountingReader()
-        sample.with_loop(replace(sample.loop, reader=reader)).search(question["question"])
-        assert reader.calls == in_doubt
+def test_one_passage_is_never_the_end_without_a_look_ahead(over):
+    texts = ["The payments database is owned by Lena Fischer.", "Lena Fischer works on the third floor."]
+    hoptrail = over(dict(zip("12", texts, strict=True)))
+    unread = hoptrail.with_loop(replace(hoptrail.loop, reader=None))
+    assert unread.search("Which floor does the owner of the payments database work on?").hops == 2

@@ -3,7 +3,9 @@ import pytest
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from hoptrail.core.errors import ModelError
+from hoptrail.core.settings import EXTRACTOR, PRESET_READERS
 from hoptrail.runtime.cross_encoder import CROSS_ENCODER, load_cross_encoder
+from hoptrail.runtime.extractor import load_extractor
 from hoptrail.runtime.generator import Int8Generator, load_generator
 from hoptrail.runtime.models import converted, download
 from hoptrail.runtime.trees import Features, Trees
@@ -16,13 +18,28 @@ PROMPTS = [
 
 
 def test_int8_agrees_with_the_torch_reference(settings):
-    int8 = load_generator(settings.reader_name, settings)
-    reference = load_generator(settings.reader_name, settings.model_copy(update={"backend": "torch"}))
+    int8 = load_generator(PRESET_READERS[settings.preset], settings)
+    reference = load_generator(
+        PRESET_READERS[settings.preset], settings.model_copy(update={"backend": "torch"})
+    )
     for prompt in PROMPTS:
-        ours, theirs = int8.generate(prompt, 20), reference.generate(prompt, 20)
+        (ours,), (theirs,) = int8.generate(prompt, 20), reference.generate(prompt, 20)
         assert ours.text == theirs.text and ours.text in prompt
         assert ours.probability == pytest.approx(theirs.probability, abs=0.1)
         assert int8.count_tokens(prompt) == reference.count_tokens(prompt)
+
+
+def test_the_int8_extractor_agrees_with_torch(settings):
+    int8, reference = (
+        load_extractor(EXTRACTOR, settings.model_copy(update={"backend": b}))
+        for b in ("ctranslate2", "torch")
+    )
+    for prompt in PROMPTS:
+        text, question = prompt.removesuffix("\nA:").split("\n\nQ: ")
+        ours, theirs = int8.extract(question, text), reference.extract(question, text)
+        assert next(iter(ours.spans)) == next(iter(theirs.spans)) and ours.margin == pytest.approx(
+            theirs.margin, abs=2
+        )
 
 
 def test_a_model_that_cannot_be_converted_leaves_nothing_in_the_cache(tmp_path, settings):

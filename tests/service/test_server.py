@@ -35,6 +35,21 @@ def test_http_the_command_line_and_python_give_the_same_object(client, cli, samp
     assert over_http["hops"] == 2 and ("answer" in over_http) == (verb == "ask")
 
 
+def test_a_request_may_have_choices_passages_and_a_history(client):
+    body = {
+        "question": "Where was she born?",
+        "history": [{"question": "Who wrote Glass Tide?", "answer": "Mira Holt"}],
+        "passages": [{"title": "Mira Holt", "text": "Mira Holt was born in Bergen."}, "Oslo is a city."],
+        "choices": ["Oslo", "Bergen"],
+    }
+    answer = client.post("/v1/answer", json=body).json()
+    assert (answer["answer"], answer["kind"], answer["read_as"]) == (
+        "Bergen",
+        "choice",
+        "Where was Mira Holt born?",
+    )
+
+
 def test_questions_asked_at_once_get_their_own_answers(client, sample_questions):
     def answer(question):
         return client.post("/v1/answer", json={"question": question["question"]}).json()["answer"]
@@ -47,7 +62,7 @@ def test_questions_asked_at_once_get_their_own_answers(client, sample_questions)
     ("body", "status", "cause"),
     [
         (b'{"question": " "}', 422, "empty"),
-        (b'{"question": "%s"}' % (b"x" * 1001), 422, "1000"),
+        (b'{"question": "%s"}' % (b"x" * 1001), 422, "1,000"),
         (b'{"question": 7}', 422, "question"),
         (b'{"question": "Who?", "top": 0}', 422, "top"),
         (b'{"question": "Who?", "\\ud800": 0}', 422, ""),
@@ -56,7 +71,9 @@ def test_questions_asked_at_once_get_their_own_answers(client, sample_questions)
         (b"{", 422, "JSON"),
         (b'{"question": "\xff"}', 400, "body"),
         (b"[" * 50_000, 400, "body"),
-        (b" " * 100_000, 413, "larger"),
+        (b" " * (2**20 + 1), 413, "larger"),
+        (b'{"question": "Who?", "passages": [7]}', 422, "passages.0"),
+        (b'{"question": "Who?", "choices": [""]}', 422, "choices.0"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -5,7 +5,9 @@ def test_training_refits_every_shipped_weight_and_the_seed_decides_them(
     cli, sample_benchmark, settings, tmp_path
 ):
     def weights(name, *options):
-        done = cli("train", sample_benchmark, "--out", tmp_path / name, "--episodes", 100, *options)
+        done = cli(
+            "train", sample_benchmark, "--out", tmp_path / name, "--episodes", 100, "--readings", 16, *options
+        )
         assert done.returncode == 0, done.stderr
         return {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
 

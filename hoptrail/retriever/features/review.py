@@ -2,10 +2,7 @@
 
 from math import nan
 
-from hoptrail.core.text import terms
 from hoptrail.retriever.doubts import Doubt
-from hoptrail.retriever.match import Match
-from hoptrail.retriever.profile import phrase
 from hoptrail.runtime.trees import Features
 
 REVIEW = Features[Doubt]()
@@ -63,48 +60,3 @@ def later_relevance(d: Doubt) -> float:
 def plausible_relevance(d: Doubt) -> float:
     """The same, among passages that had a fair chance."""
     return d.relevance if d.prior > 0.1 else nan
-
-
-@REVIEW
-def reader_confidence(d: Doubt) -> float:
-    """How sure the reader is of its answer from the best chain."""
-    return d.reading.confidence if d.reading else nan
-
-
-@REVIEW
-def reader_found_span(d: Doubt) -> float:
-    """Whether that answer is in the chain's words."""
-    return d.reading.kind == "span" if d.reading else nan
-
-
-@REVIEW
-def has_reading(d: Doubt) -> float:
-    """Whether the passage has the reader's answer."""
-    return _states(d.candidate.match, d) if d.reading else nan
-
-
-@REVIEW
-def is_about_reading(d: Doubt) -> float:
-    """Whether the reader's answer is its subject."""
-    return _answer(d) in d.candidate.profile.subject_phrase if d.reading else nan
-
-
-@REVIEW
-def reading_came_earlier(d: Doubt) -> float:
-    """Whether a passage before it already has the reader's answer."""
-    return any(_states(match, d) for match in d.candidate.chain.matches) if d.reading else nan
-
-
-@REVIEW
-def reading_ends_best_chain(d: Doubt) -> float:
-    """Whether the best chain's last passage is the first to have the reader's answer."""
-    stating = [_states(match, d) for match in d.beam.best.matches]
-    return stating[-1] and not any(stating[:-1]) if d.reading else nan
-
-
-def _answer(d: Doubt) -> str:
-    return phrase(terms(d.reading.text or "" if d.reading else "") or ["?"])
-
-
-def _states(match: Match, d: Doubt) -> bool:
-    return _answer(d) in match.profile.text_phrase

@@ -1,0 +1,66 @@
+"""`train` and `train reader`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from hoptrail.cli.console import done, showing_progress
+from hoptrail.cli.options import PresetChoice, Workers
+from hoptrail.core.settings import PRESET_READERS, Settings
+from hoptrail.train.adapter import AdapterTraining
+from hoptrail.train.fit import Training
+
+Benchmarks = Annotated[
+    list[Path],
+    typer.Argument(metavar="FILE...", help="Training splits of HotpotQA, 2Wiki, MuSiQue or SQuAD."),
+]
+Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same weights.")]
+
+
+class WeightsByDefault(TyperGroup):
+    """`train FILE...` is `train weights FILE...`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        named = not args or args[0] in (*self.commands, "--help")
+        return super().parse_args(ctx, args if named else ["weights", *args])
+
+
+def weights(
+    benchmarks: Benchmarks,
+    destination: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write the weights.")],
+    haystack: Annotated[
+        list[Path] | None, typer.Option(metavar="SOURCE", help="More passages to search among. Repeatable.")
+    ] = None,
+    tune: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Questions to calibrate on. Default: some held back.")
+    ] = None,
+    episodes: Annotated[int, typer.Option(min=1, help="Searches to learn from, for each file.")] = 2200,
+    readings: Annotated[int, typer.Option(min=1, help="How many of the searches are also read.")] = 800,
+    seed: Seed = 0,
+    workers: Workers = 1,
+) -> None:
+    """Fit every weight that Hoptrail ships. This is what `train FILE...` does."""
+    with showing_progress() as progress:
+        training = Training(Settings.load(), episodes, readings, seed, workers, progress)
+        training.fit(benchmarks, haystack or [], tune, destination)
+    done(f"Wrote the weights to {destination}. Set HOPTRAIL_WEIGHTS_DIR to that folder to use them.")
+
+
+def reader(
+    benchmarks: Benchmarks,
+    destination: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write the adapter.")],
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A seq2seq model or its folder. Default: the preset's.")
+    ] = None,
+    preset: PresetChoice = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="Batches of eight. Default: one pass.")] = None,
+    seed: Seed = 0,
+) -> None:
+    """Fit a LoRA adapter to the generative reader. After a kill, the same command resumes."""
+    settings = Settings.load(preset=preset)
+    with showing_progress() as progress:
+        training = AdapterTraining(settings, model or PRESET_READERS[settings.preset], steps, seed, progress)
+        training.fit(benchmarks, destination)
+    done(f"Wrote the adapter to {destination}. Set HOPTRAIL_ADAPTER to that folder, or give it as --reader.")

@@ -1,0 +1,97 @@
+"""Scores for answers on any benchmark: overlap by group, and how well `confidence` foretells it."""
+
+import re
+import string
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from hoptrail.core.answer import Answer
+from hoptrail.eval.benchmarks import Example
+
+RIGHT_ABOVE = 0.5
+"""The F1 above which an answer counts as right, for `confidence`."""
+
+_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
+_CLOSED_ANSWERS = ("yes", "no", "noanswer")
+_BINS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Overlap:
+    exact: float = 0.0
+    precision: float = 0.0
+    recall: float = 0.0
+
+    @classmethod
+    def of(cls, predicted: Counter[str], gold: Counter[str], exact: bool) -> "Overlap":
+        common = (predicted & gold).total()
+        return cls(exact, common / predicted.total(), common / gold.total()) if common else cls(exact)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.precision * self.recall / (self.precision + self.recall) if self.precision else 0.0
+
+    def __mul__(self, other: "Overlap") -> "Overlap":
+        return Overlap(self.exact * other.exact, self.precision * other.precision, self.recall * other.recall)
+
+
+def normalized(answer: str) -> str:
+    return " ".join(re.sub(r"\b(?:a|an|the)\b", " ", answer.lower().translate(_NO_PUNCTUATION)).split())
+
+
+def answer_overlap(predicted: str, gold: str, yes_no_rule: bool = True) -> Overlap:
+    """Under HotpotQA's rule, "no" earns nothing from "no one"."""
+    predicted, gold = normalized(predicted), normalized(gold)
+    if yes_no_rule and predicted != gold and (predicted in _CLOSED_ANSWERS or gold in _CLOSED_ANSWERS):
+        return Overlap()
+    return Overlap.of(Counter(predicted.split()), Counter(gold.split()), predicted == gold)
+
+
+def best_overlap(predicted: str, answers: Iterable[str], yes_no_rule: bool = True) -> Overlap:
+    """A gold answer of "" marks a question that has none."""
+    overlaps = (
+        answer_overlap(predicted, gold, yes_no_rule) if gold or predicted else Overlap(1, 1, 1)
+        for gold in answers
+    )
+    return max(overlaps, key=lambda overlap: (overlap.f1, overlap.exact))
+
+
+def score(examples: Sequence[Example], answers: Sequence[Answer], yes_no_rule: bool) -> dict[str, Any]:
+    overlaps = [
+        best_overlap(a.answer or "", e.answers, yes_no_rule) for e, a in zip(examples, answers, strict=True)
+    ]
+    groups = defaultdict(list)
+    for example, overlap in zip(examples, overlaps, strict=True):
+        groups[example.group].append(overlap)
+    scores: dict[str, Any] = _means(overlaps)
+    if len(groups) > 1:
+        scores["by_group"] = {group: _means(some) for group, some in sorted(groups.items())}
+        scores["macro_f1"] = fmean(group["f1"] for group in scores["by_group"].values())
+    given = [
+        (a.confidence, o)
+        for a, o in zip(answers, overlaps, strict=True)
+        if a.answer and a.confidence is not None
+    ]
+    if given:
+        scores["ece"] = calibration_error([(confidence, o.f1 > RIGHT_ABOVE) for confidence, o in given])
+        scores["ece_exact"] = calibration_error([(confidence, bool(o.exact)) for confidence, o in given])
+    return scores
+
+
+def calibration_error(outcomes: Sequence[tuple[float, bool]]) -> float:
+    """The mean gap between confidence and accuracy, over ten bins of equal width."""
+    gaps: dict[int, float] = defaultdict(float)
+    for confidence, right in outcomes:
+        gaps[min(_BINS - 1, int(confidence * _BINS))] += confidence - right
+    return sum(map(abs, gaps.values())) / len(outcomes)
+
+
+def _means(overlaps: Sequence[Overlap]) -> dict[str, float]:
+    return {
+        "questions": len(overlaps),
+        "em": fmean(o.exact for o in overlaps),
+        "f1": fmean(o.f1 for o in overlaps),
+    }

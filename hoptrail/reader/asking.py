@@ -1,0 +1,63 @@
+"""What sort of answer a question asks for."""
+
+import re
+from enum import IntEnum
+
+from hoptrail.core.text import terms
+
+_AUXILIARY = r"(?:is|was|are|were|do|does|did|has|have|had|can|could|will|would|should)"
+_QUESTION_WORD = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.IGNORECASE)
+_PLURAL = r"(?!has\b|was\b|does\b|its\b)(?:[a-z]+[^\Wsui]s|people|children)\b"
+_SEVERAL = re.compile(
+    r"(?:list|name all)\b"
+    rf"|(?:name|(?:who|what|which) (?:are|were)) (?:all )?the (?:\w+ )?{_PLURAL}"
+    rf"|(?:(?:in|on|at|to|for) )?(?:which|what) (?:two |three |four )?{_PLURAL} (?!the\b|an?\b|of\b)"
+)
+
+
+class Wanted(IntEnum):
+    ANYTHING = 0
+    PERSON = 1
+    PLACE = 2
+    DATE = 3
+    NUMBER = 4
+    YES_OR_NO = 5
+    OPTION = 6
+    EXPLANATION = 7
+
+
+_WHICH = r"wh\w+ (?:\w+ ){0,2}"
+_SIGNS = {
+    Wanted.NUMBER: rf"how (?:many|much|long|old|tall|high|far|big)|{_WHICH}(?:population|number|percent)",
+    Wanted.DATE: rf"when|{_WHICH}(?:year|date|month|decade|century|day)",
+    Wanted.PLACE: rf"where|{_WHICH}(?:city|town|village|country|county|state|place|region|province)",
+    Wanted.PERSON: r"who|whom|whose",
+}
+
+
+def wanted(question: str) -> Wanted:
+    lowered = question.lower()
+    if re.match(rf"why\b|how (?:come|to|{_AUXILIARY})\b", lowered):
+        return Wanted.EXPLANATION
+    if re.search(r"\bor\b", lowered) and re.search(rf"^(?:{_AUXILIARY}|who|which)\b|,", lowered):
+        return Wanted.OPTION
+    if re.match(rf"{_AUXILIARY}\b", lowered) and not re.search(r"\bwhat\b", lowered):
+        return Wanted.YES_OR_NO
+    asking = lowered[_asking_at(question) :]
+    return next((sort for sort, sign in _SIGNS.items() if re.match(rf"(?:{sign})", asking)), Wanted.ANYTHING)
+
+
+def focus(question: str) -> list[str]:
+    """The first terms after the question word, which say what is asked for."""
+    return terms(question[_asking_at(question) :])[:2]
+
+
+def wants_several(question: str) -> bool:
+    """As "Which rivers feed it?", "Who were the founders?" and "List the members" do."""
+    return bool(_SEVERAL.match(question.lower()))
+
+
+def _asking_at(question: str) -> int:
+    """The question word stands near the start, or else it is the last, as in "... born in which year"."""
+    places = [word.start() for word in _QUESTION_WORD.finditer(question)] or [0]
+    return places[0] if question.count(" ", 0, places[0]) <= 2 else places[-1]

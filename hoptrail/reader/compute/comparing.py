@@ -1,0 +1,108 @@
+"""Choosing among things, and saying yes or no of two."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hoptrail.core.text import terms
+from hoptrail.reader.compute import wording as w
+from hoptrail.reader.compute.lookup import Lookup
+from hoptrail.reader.compute.measures import comparison
+from hoptrail.reader.compute.measuring import compared, exceeds, measured
+from hoptrail.reader.compute.roles import subjects
+from hoptrail.reader.compute.sides import Frame, Side
+from hoptrail.reader.compute.wording import SIDE, Unsure, any_of, has, without
+from hoptrail.reader.subjects import mentions
+
+_OPTIONS = rf"{SIDE}.*\bor\b.*{SIDE}"
+_LIST = (
+    r"(?=.*\b(?:which|who|whose)\b).*\b(?:of|between|among\w*) (?:\w+ ){0,2}"
+    rf"(?:(?:the )?{SIDE},? )+and (?:the )?{SIDE}"
+)
+_AGAINST_A_THIRD = rf"\bthan (?!the other)|\b(?:before|after) (?:or|\d|{SIDE})"
+_ASKS_MORE_OF_THE_WINNER = (
+    r"^(?:when|where|why|how)\b|\b(?:when|where) (?:was|did|is)\b|\b(?:was|did|is) the \w+ of"
+)
+_ALIKE = r"\b(?:the )?(same|different|(?:shared?|common)(?! the same)(?: an?| their)?) (\w+(?: of \w+)?)"
+_BEING_FROM = any_of("shared? located situated based found hail originate belong hold")
+_YEARS_IN = {"year": 1, "decade": 10}
+
+
+def pick(asked: Frame, lookup: Lookup) -> str | None:
+    """As in "Who was born first, A or B?" and "Of A, B and C, which is the tallest?"."""
+    text = asked.text
+    if not (has(f"{_OPTIONS}|^{_LIST}", text) and has(w.COMPARING, text)) or has(_AGAINST_A_THIRD, text):
+        return None
+    found = subjects(text, asked.sides, lookup)
+    if has(_ASKS_MORE_OF_THE_WINNER, found.text) and not has(r"^(?:who|which) (?:is|was) the \w+ of", text):
+        raise Unsure
+    measure = comparison(found.text)
+    amounts = [measured(side, measure, lookup) for side in found.measured]
+    for label, one in zip(found.labels, amounts, strict=True):
+        others = (other for other in amounts if other is not one)
+        if all(exceeds(one, other) if measure.greatest else exceeds(other, one) for other in others):
+            return label
+    raise Unsure
+
+
+def verdict(asked: Frame, lookup: Lookup) -> str | None:
+    """As in "Is A taller than B?", "Did A die before B was born?" and "Was A born before or after B?"."""
+    if not (has(rf"{w.YES_OR_NO}.*@0.*{w.PIVOT}.*@1", asked.text) and len(asked.sides) == 2):
+        return None
+    if either := has(f"({w.COMPARING}) or ({w.COMPARING})", asked.text):
+        asked = replace(asked, text=asked.text.replace(either[0], either[1]))
+    if has(r"\bor\b|\bboth\b|(?<!@)\d|\b(?:twice|times|years|much|just|right)\b", asked.text):
+        raise Unsure  # it asks by how much, too
+    measure, first, second = compared(asked, lookup)
+    if not (exceeds(first, second) or exceeds(second, first)):
+        raise Unsure
+    yes, no = either.groups() if either else ("yes", "no")
+    return str(yes if exceeds(first, second) == measure.greatest else no)
+
+
+def sameness(asked: Frame, lookup: Lookup) -> str | None:
+    """As in "Are A and B from the same country?" and "Were A and B born in different years?"."""
+    if not ((alike := has(_ALIKE, asked.text)) and has(w.YES_OR_NO, asked.text) and len(asked.sides) > 1):
+        return None
+    if has(rf"\bor\b|{w.NEGATION}", asked.text):
+        raise Unsure
+    found = subjects(without(_BEING_FROM, asked.text.replace(alike[0], " ")), asked.sides, lookup)
+    noun = alike[2].lower().replace("ies", "y").removesuffix("s")
+    same = _same(found.measured, noun, w.event(found.text, ""), lookup)
+    different = alike[1].lower() == "different"
+    if different and not same and len(asked.sides) > 2:
+        raise Unsure  # not all the same is not yet all different
+    return "yes" if same != different else "no"
+
+
+def _same(sides: Sequence[Side], noun: str, event: str, lookup: Lookup) -> bool:
+    if noun.split()[0] in ("country", "nationality", "nation", "citizenship"):
+        event = w.BIRTH if noun.endswith("birth") else "" if event == w.RELEASE else event
+        return bool(set.intersection(*(lookup.countries(side, event) for side in sides)))
+    if noun in _YEARS_IN:
+        years = [lookup.date(side, event or w.ORIGIN).year for side in sides]
+        if None in years:
+            raise Unsure
+        return len({(year or 0) // _YEARS_IN[noun] for year in years}) == 1
+    if event and noun not in ("place", "city", "town", "village", "state", "county", "province", "region"):
+        raise Unsure
+    asking = "Where" if noun == "place" else f"In which {noun}"
+    happening = "did {} die" if event == w.DEATH else f"was {{}} {event}"
+    return _same_names(
+        sides, noun, f"{asking} {happening}?" if event else f"What is the {noun} of {{}}?", lookup
+    )
+
+
+def _same_names(sides: Sequence[Side], noun: str, question: str, lookup: Lookup) -> bool:
+    values = [
+        lookup.phrase(side, noun, question.replace("{}", side.name)).partition(",")[0] for side in sides
+    ]
+    if len({frozenset(terms(value)) for value in values}) == 1:
+        return True
+    # Common nouns have synonyms, and a name that both passages have may be what the sides share.
+    for side, own in zip(sides, values, strict=True):
+        others = [value for value in values if value != own]
+        if own.islower() or (
+            side.own and any(any(mentions(v, p.text)) for v in others for p in side.passages)
+        ):
+            raise Unsure
+    return False

@@ -1,0 +1,90 @@
+"""A measure of one side, as the range that its value lies in."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import partial
+
+from hoptrail.core.text import bare_title, terms
+from hoptrail.reader.compute.dates import Date, day_number
+from hoptrail.reader.compute.lookup import Lookup
+from hoptrail.reader.compute.measures import Measure, Scale, comparison
+from hoptrail.reader.compute.quantities import Quantity, Unit
+from hoptrail.reader.compute.roles import subjects
+from hoptrail.reader.compute.sides import Frame, Side
+from hoptrail.reader.compute.wording import BIRTH, OUTLIVE, PIVOT, Unsure, events, has
+
+_DAY = Unit("days", "time", Decimal(86_400))
+_PEOPLE = frozenset(terms("people population inhabitants residents"))
+_WORDS_TO_THE_NOUN = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    low: Decimal
+    high: Decimal
+    unit: Unit
+    dates: tuple[Date, ...] = ()
+    """The date that it is, or the two that it lies between."""
+
+
+def measured(side: Side, measure: Measure, lookup: Lookup) -> Amount:
+    match measure.scale:
+        case Scale.DATE:
+            date = lookup.date(side, measure.about)
+            return Amount(
+                day_number(date.first) * _DAY.size, day_number(date.last) * _DAY.size, _DAY, (date,)
+            )
+        case Scale.AGE:
+            return _between(lookup.date(side, BIRTH), lookup.date(side, measure.about))
+        case Scale.DURATION:
+            with suppress(Unsure):
+                question = f"How long did {{}} {measure.about or 'last'}?"
+                timed = Measure(Scale.QUANTITY, "duration", question=question, dimensions=frozenset(["time"]))
+                return measured(side, timed, lookup)
+            return _between(*lookup.period(side, measure.about))
+        case Scale.QUANTITY:
+            question = measure.question.replace("{}", bare_title(side.name))
+            quantity = lookup.quantity(side, measure.about, question, partial(_fits, measure))
+            return Amount(quantity.low, quantity.high, quantity.unit)
+
+
+def compared(asked: Frame, lookup: Lookup) -> tuple[Measure, Amount, Amount]:
+    """Two sides by the question's comparative. Each may have its own event: "A died before B was born"."""
+    found = subjects(asked.text, asked.sides, lookup)
+    measures = [measure := comparison(found.text)] * 2
+    if measure.scale is Scale.DATE and not has(OUTLIVE, found.text):
+        measures = [replace(measure, about=event) for event in events(found.text, PIVOT)]
+    first, second = (measured(side, its, lookup) for side, its in zip(found.measured, measures, strict=True))
+    return measure, first, second
+
+
+def _between(start: Date, end: Date) -> Amount:
+    if start.first > end.last:
+        raise Unsure
+    days = day_number(end.first) - day_number(start.last), day_number(end.last) - day_number(start.first)
+    return Amount(max(0, days[0]) * _DAY.size, days[1] * _DAY.size, _DAY, (start, end))
+
+
+def exceeds(one: Amount, other: Amount) -> bool:
+    """Whether it surely does: "1950" is neither before nor after "May 1950"."""
+    if one.unit.dimension != other.unit.dimension:
+        raise Unsure
+    return one.low > other.high
+
+
+def _fits(measure: Measure, quantity: Quantity, text: str) -> bool:
+    if measure.dimensions and quantity.unit.dimension not in measure.dimensions:
+        return False
+    if quantity.unit.dimension != "count":
+        return True
+    # A bare number could count anything, so what is asked for must be named beside it.
+    start, end = quantity.span
+    if re.fullmatch(r"1[5-9]\d\d|20\d\d", text[start:end]) and re.search(
+        r"\b(?:in|of|the|since) $", text[:start]
+    ):
+        return False
+    near = terms(text[:start])[-_WORDS_TO_THE_NOUN:] + terms(text[end:])[:_WORDS_TO_THE_NOUN]
+    wanted = set(terms(measure.about)[-1:])
+    return not (_PEOPLE if wanted & _PEOPLE else wanted).isdisjoint(near)

@@ -1,0 +1,1 @@
+"""The features of the reader's learned models."""

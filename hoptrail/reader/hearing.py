@@ -1,0 +1,129 @@
+"""What each reader says of one question and its chain. No reader runs until its word is needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+
+from hoptrail.core.answer import Reading
+from hoptrail.core.passage import Passage
+from hoptrail.core.text import words
+from hoptrail.core.trail import Trail
+from hoptrail.reader.asking import Wanted, wanted
+from hoptrail.reader.compute.operations import compute
+from hoptrail.reader.extractive import ExtractiveReader, Findings
+from hoptrail.reader.generative import GenerativeReader
+from hoptrail.reader.steps import Decomposition, decompose
+
+_GUESSES = 3
+_LEAST_PROBABILITY = 0.02
+
+
+class Source(Enum):
+    WHOLE = auto()
+    """The preset's generator, on the whole chain."""
+    STEP = auto()
+    """The small generator, on the last passage and what is left of the question."""
+    HINT = auto()
+    """The small generator, on the last passage and the question with its bridge as a hint."""
+    SPAN = auto()
+    """The extractor, on the whole chain."""
+    STEP_SPAN = auto()
+    """The extractor, on the last passage and what is left of the question."""
+
+
+@dataclass(frozen=True)
+class Readers:
+    main: GenerativeReader
+    small: GenerativeReader
+    extractive: ExtractiveReader
+
+
+@dataclass(eq=False)
+class Candidate:
+    hearing: "Hearing"
+    reading: Reading
+    support: dict[Source, float] = field(default_factory=dict)
+    """The probability that each source gives it."""
+
+    @property
+    def text(self) -> str:
+        return self.reading.text or ""
+
+
+@dataclass(frozen=True)
+class Hearing:
+    question: str
+    trail: Trail
+    readers: Readers
+
+    @property
+    def passages(self) -> Sequence[Passage]:
+        return self.trail.passages
+
+    def with_readers(self, readers: Readers) -> "Hearing":
+        """The same hearing under another main reader, without repeating what the others have said."""
+        other = replace(self, readers=readers)
+        own = ("readers", "said", "candidates")
+        vars(other).update({name: value for name, value in vars(self).items() if name not in own})
+        return other
+
+    @cached_property
+    def wanted(self) -> Wanted:
+        return wanted(self.question)
+
+    @cached_property
+    def computed(self) -> Reading | None:
+        return compute(self.question, self.passages, self.readers.extractive)
+
+    @cached_property
+    def decomposition(self) -> Decomposition:
+        side_by_side = self.wanted in (Wanted.YES_OR_NO, Wanted.OPTION)
+        return decompose(self.question, () if side_by_side else self.passages, self.readers.extractive)
+
+    @cached_property
+    def spans(self) -> Findings:
+        return self.readers.extractive.find(self.question, self.passages)
+
+    @cached_property
+    def step_spans(self) -> Findings | None:
+        if not self.decomposition.bridges:
+            return None
+        return self.readers.extractive.find(self.decomposition.rest, self.passages[-1:])
+
+    @cached_property
+    def said(self) -> dict[Source, list[Reading]]:
+        """Each source's answers, best first. An exact answer leaves the sources unheard."""
+        if self.computed:
+            return {}
+        return {
+            Source.WHOLE: self.readers.main.readings(self.question, self.passages, _GUESSES)
+        } | self._besides_whole
+
+    @cached_property
+    def _besides_whole(self) -> dict[Source, list[Reading]]:
+        readers, parts, last = self.readers, self.decomposition, self.passages[-1:]
+        said = {}
+        if parts.steps:
+            said[Source.STEP] = readers.small.readings(parts.rest, last, _GUESSES)
+        if parts.bridges:
+            hinted = f"{self.question} (Hint: this is about {parts.bridges[-1]}.)"
+            said[Source.HINT] = readers.small.readings(hinted, last, _GUESSES)
+        for source, findings in ((Source.SPAN, self.spans), (Source.STEP_SPAN, self.step_spans)):
+            if findings:
+                said[source] = [Reading(found.text, "span", found.probability) for found in findings.spans]
+        return said
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """Each distinct answer once."""
+        if self.computed:
+            return [Candidate(self, self.computed)]
+        found: dict[tuple[str, ...], Candidate] = {}
+        for source, readings in self.said.items():
+            for rank, reading in enumerate(readings):
+                if reading.text and (not rank or reading.confidence >= _LEAST_PROBABILITY):
+                    key = tuple(word for word in words(reading.text) if word not in ("a", "an", "the"))
+                    support = found.setdefault(key, Candidate(self, reading)).support
+                    support[source] = support.get(source, 0) + reading.confidence
+        return list(found.values())

@@ -1,0 +1,81 @@
+"""Taking a question apart along its chain: answer the bridge, put it in the question, and go on."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from hoptrail.core.answer import SubQuestion
+from hoptrail.core.names import name_spans
+from hoptrail.core.passage import Passage, Span
+from hoptrail.core.text import WORD, term, terms
+from hoptrail.reader.descriptions import Clues, description, with_kin_spelled_out
+from hoptrail.reader.extractive import ExtractiveReader
+from hoptrail.reader.subjects import is_about_a_person, mentions, names, resemblance, subject, with_marks
+
+_SAME_NAME = 0.6
+_SEARCHED_SENTENCES = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Decomposition:
+    steps: tuple[SubQuestion, ...]
+    bridges: tuple[str, ...]
+    """The name that leads on from each passage, even where the question has no phrase for it."""
+    rest: str
+    """What is left to ask of the last passage."""
+
+
+def decompose(question: str, passages: Sequence[Passage], reader: ExtractiveReader) -> Decomposition:
+    rest, steps, bridges = with_kin_spelled_out(question), [], []
+    for at, passage in enumerate(passages[:-1]):
+        later = passages[at + 1 :]
+        if not (shared := _shared_names(rest, passage, later)):
+            continue
+        span = _described(rest, passage, later)
+        bridge = shared[0]
+        if span:
+            person = is_about_a_person(later[0]) and resemblance(bridge, subject(later[0])) >= _SAME_NAME
+            phrase = re.sub(r"^(?:The|This)\b", "the", rest[slice(*span)])
+            asked = f"{'Who' if person else 'What'} is {phrase}?"
+            if len(shared) > 1:
+                bridge = _answered(reader, asked, passage, shared)
+            steps.append(SubQuestion(asked, bridge, passage.id))
+            rest = rest[: span[0]] + bridge + rest[span[1] :]
+        bridges.append(bridge)
+    return Decomposition((*steps,), (*bridges,), rest if steps else question)
+
+
+def _shared_names(question: str, passage: Passage, later: Sequence[Passage]) -> list[str]:
+    """The subject of a later passage if this one names it, or else the other names that both have."""
+    asked = set(terms(question))
+
+    def fresh(found: Iterable[str]) -> list[str]:
+        return [name for name in dict.fromkeys(found) if len(name) > 1 and not asked.issuperset(terms(name))]
+
+    sentences = map(passage.sentence, range(min(len(passage.sentences), _SEARCHED_SENTENCES)))
+    written = fresh(sentence[start:end] for sentence in sentences for start, end in name_spans(sentence))
+    for other in later:
+        if any(any(mentions(title, passage.text)) for title in fresh(names(other))):
+            return [subject(other)]
+        titled = [name for name in written if resemblance(name, subject(other)) >= _SAME_NAME]
+        shared = [name for name in fresh([subject(passage), *written]) if name in other.titled_text]
+        if found := [*titled, *sorted(shared, key=lambda name: -len(name.split()))]:
+            return list(dict.fromkeys(found))
+    return []
+
+
+def _described(question: str, passage: Passage, later: Sequence[Passage]) -> Span | None:
+    here, ahead = set(terms(passage.titled_text)), {t for other in later for t in terms(other.titled_text)}
+    clues = Clues(set(terms(f"{passage.title} {passage.sentence(0)}")), here - ahead, ahead - here)
+    titled = [span for name in names(passage) for span in mentions(name, question)]
+    named = [span for span in name_spans(question) if set(terms(question[slice(*span)])) <= here]
+    named.sort(key=lambda span: -len(clues.stated & set(terms(question[slice(*span)]))))
+    worded = [word.span() for word in WORD.finditer(question) if term(word[0]) in clues.stated]
+    anchors = (with_marks(question, anchor) for anchor in titled[:1] or [*named[:1], *worded[-1:]])
+    return next(filter(None, (description(question, anchor, clues) for anchor in anchors)), None)
+
+
+def _answered(reader: ExtractiveReader, question: str, passage: Passage, shared: Sequence[str]) -> str:
+    """Of the names that could be the bridge, the one nearest to what the reader says."""
+    spans = reader.find(question, [passage]).spans
+    return max(shared, key=lambda name: sum(s.probability * resemblance(s.text, name) for s in spans))

@@ -1,0 +1,106 @@
+"""A chain as the windows that a model reads: one if it fits, and otherwise as many as show all of it."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from hoptrail.core.passage import Passage, Span
+from hoptrail.core.text import terms
+
+MAX_WINDOWS = 16
+
+_HEADING_CHARS = 200
+_PIECE = re.compile(r"\S.{0,300}(?=\s|$)|\S{1,300}", re.DOTALL)
+_SEPARATOR = "\n\n"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    passage: Passage
+    span: Span
+    relevance: int = 0
+    """How many of the question's terms it has."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.passage.heading[:_HEADING_CHARS]}: " if self.passage.heading else ""
+
+    @property
+    def text(self) -> str:
+        return self.label + self.passage.text[slice(*self.span)]
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    excerpts: Sequence[Excerpt]
+
+    @property
+    def text(self) -> str:
+        return _SEPARATOR.join(excerpt.text for excerpt in self.excerpts)
+
+    @property
+    def relevance(self) -> int:
+        return sum(excerpt.relevance for excerpt in self.excerpts)
+
+    def place(self, span: Span) -> tuple[Passage, Span | None] | None:
+        """The passage that holds a span of `text`, and the span in it, which a heading has none of."""
+        start, end = span
+        for excerpt in self.excerpts:
+            if start >= 0 and end < len(excerpt.label):
+                return excerpt.passage, None
+            if len(excerpt.label) <= start and end <= len(excerpt.text):
+                shift = excerpt.span[0] - len(excerpt.label)
+                return excerpt.passage, (start + shift, end + shift)
+            start, end = (offset - len(excerpt.text + _SEPARATOR) for offset in (start, end))
+        return None
+
+
+def windows(
+    question: str, passages: Sequence[Passage], budget: int, size: Callable[[str], int]
+) -> list[Window]:
+    """Each has something of every passage. The first has the parts that are nearest to the question."""
+    wholes = [Excerpt(passage, (0, len(passage.text))) for passage in passages]
+    sizes = [size(whole.text) for whole in wholes]
+    allowance = _fair_share(sizes, budget)
+    wanted = set(terms(" ".join([question, *(passage.title for passage in passages)])))
+    parts = [
+        [whole] if tokens <= allowance else _excerpts(whole, wanted, allowance, size)
+        for whole, tokens in zip(wholes, sizes, strict=True)
+    ]
+    if (needed := max(map(len, parts))) > MAX_WINDOWS:
+        log.warning("Reading the %d of %d windows that are nearest to the question.", MAX_WINDOWS, needed)
+    return [Window([some[at % len(some)] for some in parts]) for at in range(min(needed, MAX_WINDOWS))]
+
+
+def _excerpts(whole: Excerpt, wanted: set[str], allowance: int, size: Callable[[str], int]) -> list[Excerpt]:
+    passage = whole.passage
+    wanted = wanted.difference(terms(passage.title))
+    pieces = [piece.span() for span in passage.sentences for piece in _PIECE.finditer(passage.text, *span)]
+    sizes = [size(passage.text[start:end]) for start, end in pieces]
+    spans = [(pieces[a][0], pieces[b][1]) for a, b in _runs(sizes, allowance - size(whole.label))]
+    excerpts = [Excerpt(passage, s, len(wanted.intersection(terms(passage.text[slice(*s)])))) for s in spans]
+    return sorted(excerpts, key=lambda excerpt: -excerpt.relevance)
+
+
+def _runs(sizes: Sequence[int], allowance: int) -> Iterator[tuple[int, int]]:
+    """The first and last of each run of pieces. A run repeats the piece before it, which "he" may need."""
+    first = total = 0
+    for at, size in enumerate(sizes):
+        if total + size > allowance and at > first:
+            yield first, at - 1
+            first = at - 1 if sizes[at - 1] + size <= allowance / 2 else at
+            total = sum(sizes[first:at])
+        total += size
+    yield first, len(sizes) - 1
+
+
+def _fair_share(sizes: Sequence[int], budget: int) -> int:
+    """The largest size to which cutting the longer items makes them all fit."""
+    for place, size in enumerate(sorted(sizes)):
+        if size > (share := budget // (len(sizes) - place)):
+            return share
+        budget -= size
+    return max(sizes, default=0)

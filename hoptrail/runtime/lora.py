@@ -1,0 +1,78 @@
+"""Fitting a LoRA adapter to a seq2seq model, on a GPU if there is one."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import peft
+import torch
+
+from hoptrail.core.errors import ModelError
+from hoptrail.runtime.models import download
+from hoptrail.runtime.pretrained import load_pretrained
+
+_RANK = 8
+_LARGEST_GRADIENT = 1.0
+
+
+class Lora:
+    """Dropout is off, so that a run that is resumed ends where an unbroken one does."""
+
+    def __init__(self, name: str, seed: int, threads: int) -> None:
+        model, self._tokenizer = load_pretrained(download(name), "AutoModelForSeq2SeqLM", threads)
+        torch.manual_seed(seed)
+        try:
+            self._model = peft.get_peft_model(
+                model, peft.LoraConfig(task_type="SEQ_2_SEQ_LM", r=_RANK, lora_alpha=2 * _RANK)
+            )
+        except ValueError as error:
+            raise ModelError(f"Cannot fit an adapter to {name}: {error}") from None
+        self._model.peft_config["default"].base_model_name_or_path = name
+        self.device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._model.to(self.device).eval()
+        self._weights = [weight for weight in self._model.parameters() if weight.requires_grad]
+        self._optimizer = torch.optim.AdamW(self._weights, weight_decay=0.0)
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._tokenizer(text).input_ids)
+
+    def step(self, pairs: Sequence[tuple[str, str]], learning_rate: float) -> float:
+        """Learn from some prompts and their answers, and return the mean loss."""
+        total = 0.0
+        # On a CPU, padding a batch costs more than it saves.
+        for batch in [pairs] if self.device == "cuda" else [[pair] for pair in pairs]:
+            prompts, answers = map(list, zip(*batch, strict=True))
+            inputs = self._tokenizer(prompts, text_target=answers, padding=True, return_tensors="pt").to(
+                self.device
+            )
+            inputs["labels"][inputs["labels"] == self._tokenizer.pad_token_id] = -100
+            loss = self._model(**inputs).loss * len(batch) / len(pairs)
+            loss.backward()
+            total += loss.item()
+        torch.nn.utils.clip_grad_norm_(self._weights, _LARGEST_GRADIENT)
+        self._optimizer.param_groups[0]["lr"] = learning_rate
+        self._optimizer.step()
+        self._optimizer.zero_grad()
+        return total
+
+    def save_state(self, path: Path, steps_done: int) -> None:
+        """A kill leaves the last state whole."""
+        unfinished = path.with_suffix(".partial")
+        with unfinished.open("wb") as file:
+            torch.save([steps_done, [w.detach() for w in self._weights], self._optimizer.state_dict()], file)
+        unfinished.replace(path)
+
+    def load_state(self, path: Path) -> int:
+        """Return the number of steps that were done."""
+        try:
+            steps_done, weights, optimizer = torch.load(path, map_location=self.device, weights_only=True)
+        except Exception:  # what a damaged file raises depends on where the damage is
+            raise ModelError(f"{path} is damaged; delete it to start again.") from None
+        for weight, saved in zip(self._weights, weights, strict=True):
+            weight.data.copy_(saved)
+        self._optimizer.load_state_dict(optimizer)
+        return int(steps_done)
+
+    def save_adapter(self, folder: Path) -> None:
+        # Left to itself, peft asks the hub whether the embeddings have changed.
+        self._model.save_pretrained(folder, save_embedding_layers=False)
+        (folder / "README.md").unlink(missing_ok=True)

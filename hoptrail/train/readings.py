@@ -1,0 +1,120 @@
+"""Fitting the gate and the choice model on what the readers say, and calibrating them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from pathlib import Path
+
+import numpy as np
+
+from hoptrail.core.deadline import Deadline
+from hoptrail.core.limits import DEFAULT_TOP
+from hoptrail.core.settings import Preset, Settings
+from hoptrail.core.trail import Trail
+from hoptrail.eval.answers import RIGHT_ABOVE, best_overlap
+from hoptrail.reader.calibration import Calibration, Scaling
+from hoptrail.reader.features.choice import CHOICE
+from hoptrail.reader.features.gate import GATE
+from hoptrail.reader.hearing import Hearing
+from hoptrail.reader.loading import load_extractive, load_readers
+from hoptrail.reader.panel import COMPUTED_GATE
+from hoptrail.retriever.review import Reviewer
+from hoptrail.runtime.cross_encoder import load_cross_encoder
+from hoptrail.runtime.trees import Trees
+from hoptrail.train.episodes import Episode
+from hoptrail.train.reviews import cheap_loop
+from hoptrail.train.table import Table
+from hoptrail.train.withholding import without_passages, without_sentences
+
+# Chosen by cross-validation on the training questions.
+GATE_OPTIONS = {
+    "num_iterations": 250,
+    "learning_rate": 0.03,
+    "num_leaves": 6,
+    "min_data_in_leaf": 20,
+    "feature_fraction": 0.5,
+    "lambda_l2": 10,
+}
+CHOICE_OPTIONS = GATE_OPTIONS | {"objective": "cross_entropy", "num_leaves": 12, "min_data_in_leaf": 30}
+
+# The gate lets through this share of the calibration questions, whose answers are all in their corpus.
+_ANSWERED_SHARE = 0.91
+_NEWTON_STEPS, _PRIOR_WEIGHT = 50, 2.0
+
+
+@dataclass(frozen=True)
+class Heard:
+    gate: Table
+    """One row, or none where the answer was computed or there was no chain."""
+    choices: dict[Preset, Table]
+    """A row for each candidate, labelled with its F1."""
+
+
+class Withheld(Enum):
+    NOTHING = auto()
+    PASSAGE = auto()
+    SENTENCE = auto()
+
+
+def hear(settings: Settings, scratch: Path, withheld: Withheld, episode: Episode) -> Heard:
+    return heard_of(settings, withheld, episode, trail_of(settings, scratch, withheld, episode))
+
+
+def trail_of(settings: Settings, scratch: Path, withheld: Withheld, episode: Episode) -> Trail | None:
+    reviewer = Reviewer.load(scratch, load_cross_encoder(settings))
+    loop, question = (
+        replace(cheap_loop(scratch, episode.fold), reader=load_extractive(settings), reviewer=reviewer),
+        episode.analyzed(settings),
+    )
+    if withheld is Withheld.PASSAGE:
+        question = without_passages(question, episode.telling)
+    *_, beam = loop.gather(question, Deadline())
+    if withheld is Withheld.SENTENCE:
+        found = [match.passage for match, _ in beam.ranking()[:DEFAULT_TOP]]
+        if not (lacking := without_sentences(question, found, episode.answers[0])):
+            return None
+        *_, beam = loop.gather(lacking, Deadline())
+    return beam.trail() if beam.best.steps else None
+
+
+def heard_of(settings: Settings, withheld: Withheld, episode: Episode, trail: Trail | None) -> Heard:
+    """A run with the `accurate` preset serves `fast` too, at the cost of one more small reading."""
+    if trail is None:
+        return Heard(Table.of(GATE.names, [], [], episode.fold), {})
+    hearing, choices = Hearing(episode.question, trail, load_readers(settings)), {}
+    gated = [] if hearing.computed else [hearing]
+    answerable = episode.telling <= {passage.source for passage in trail.passages}
+    gate = Table.of(GATE.names, [GATE.matrix(gated)], [answerable] * len(gated), episode.fold)
+    for preset in dict.fromkeys([settings.preset, Preset.FAST]) if withheld is Withheld.NOTHING else ():
+        hearing = hearing.with_readers(load_readers(settings.model_copy(update={"preset": preset})))
+        overlaps = [best_overlap(candidate.text, episode.answers).f1 for candidate in hearing.candidates]
+        choices[preset] = Table.of(CHOICE.names, [CHOICE.matrix(hearing.candidates)], overlaps, episode.fold)
+    return Heard(gate, choices)
+
+
+def calibrated(heard: Sequence[Heard], gate: Trees, chooser: Trees) -> Calibration:
+    """From questions that neither model has seen."""
+    gates = [float(gate.log_odds(h.gate.rows)[0]) if len(h.gate.rows) else COMPUTED_GATE for h in heard]
+    presets = {}
+    for preset in dict.fromkeys(preset for h in heard for preset in h.choices):
+        scores, right = [], []
+        for one, gate_score in zip(heard, gates, strict=True):
+            if (table := one.choices.get(preset)) and len(table.rows):
+                odds = chooser.log_odds(table.rows)
+                scores.append([odds.max(), gate_score, 1.0])
+                right.append(table.labels[odds.argmax()] > RIGHT_ABOVE)
+        presets[preset] = _scaling(np.array(scores).reshape(-1, 3), np.array(right))
+    return Calibration(least_gate=round(float(np.quantile(gates, 1 - _ANSWERED_SHARE)), 3), presets=presets)
+
+
+def _scaling(scores: np.ndarray, right: np.ndarray) -> Scaling:
+    """Logistic regression, drawn towards the choice model's own estimate where the questions are few."""
+    prior = np.array([1.0, 0.0, 0.0])
+    weights = prior.copy()
+    for _ in range(_NEWTON_STEPS):
+        chances = 1 / (1 + np.exp(-scores @ weights))
+        gradient = scores.T @ (chances - right) + _PRIOR_WEIGHT * (weights - prior)
+        curvature = (scores.T * chances * (1 - chances)) @ scores + _PRIOR_WEIGHT * np.eye(3)
+        weights -= np.linalg.solve(curvature, gradient) / 2
+    choice, gate, bias = weights.round(3).tolist()
+    return Scaling(choice=choice, gate=gate, bias=bias)

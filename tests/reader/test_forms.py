@@ -1,0 +1,119 @@
+"""Each form of question and of answer, from Python."""
+
+import pytest
+
+from hoptrail import HoptrailError
+
+RUSALKA = "Where was the composer of the opera Rusalka born?"
+NOTES = [
+    "The Orbit team owns the billing service.",
+    "Priya Nair leads the Orbit team. She joined in 2019.",
+    "The Comet team owns search.",
+]
+
+
+def test_an_answer_comes_with_its_steps(sample):
+    answer = sample.ask(RUSALKA)
+    assert [(step.question, step.answer) for step in answer.steps] == [
+        ("Who is the composer of the opera Rusalka?", "Antonín Dvořák"),
+        ("Where was Antonín Dvořák born?", "Nelahozeves"),
+    ]
+    assert [step.passage_id for step in answer.steps] == [hop.passage_id for hop in answer.chain]
+
+
+def test_a_computed_answer_shows_and_cites_its_values(sample):
+    answer = sample.ask("Who was born last: Bedřich Smetana, Leoš Janáček or Antonín Dvořák?")
+    assert (answer.answer, answer.kind) == ("Leoš Janáček", "computed")
+    assert [value.text for value in answer.values] == ["2 March 1824", "3 July 1854", "8 September 1841"]
+    assert all(value.text in answer.explanation for value in answer.values)
+
+
+def test_a_choice_is_returned_as_it_was_given(sample):
+    answer = sample.ask(RUSALKA, choices=["Prague", "the village of NELAHOZEVES", "Vienna"])
+    assert (answer.answer, answer.kind) == ("the village of NELAHOZEVES", "choice") and answer.evidence
+
+
+def test_choices_that_the_passages_lack_give_no_answer_unless_one_is_demanded(sample):
+    assert sample.ask(RUSALKA, choices=["Oslo", "Lima"]).answer is None
+    forced = sample.ask(RUSALKA, choices=["Oslo", "Lima"], abstain=False)
+    assert forced.answer in ("Oslo", "Lima") and forced.confidence is None
+
+
+@pytest.mark.parametrize(
+    ("cloze", "filling"),
+    [
+        ("The composer of the opera Rusalka was born in ___.", "Nelahozeves"),
+        ("_____ painted The Two Fridas.", "Frida Kahlo"),
+        ("The ship Endurance sank in the ___ Sea.", "Weddell"),
+    ],
+)
+def test_a_blank_is_filled(sample, cloze, filling):
+    answer = sample.ask(cloze)
+    assert (answer.question, answer.answer) == (cloze, filling)
+    assert sample.search(cloze).chain == answer.chain
+
+
+def test_own_passages_are_searched_instead_of_the_corpus(sample):
+    answer = sample.ask("Who leads the team that owns billing?", passages=NOTES)
+    assert answer.answer == "Priya Nair" and {item.source for item in answer.evidence} == {
+        "passage 1",
+        "passage 2",
+    }
+    assert sample.ask(RUSALKA, passages=NOTES).answer is None
+
+
+def test_an_earlier_answer_object_is_a_history(sample):
+    answer = sample.ask("Where was he born?", history=[sample.ask("Who composed the opera Rusalka?")])
+    assert (answer.read_as, answer.answer) == ("Where was Antonín Dvořák born?", "Nelahozeves")
+
+
+def test_a_why_gets_a_sentence(sample):
+    reason = "The launch slipped to May because the supplier missed a delivery."
+    assert sample.ask("Why did the launch slip?", passages=[f"{reason} Nobody was blamed."]).answer == reason
+
+
+def test_a_list_is_gathered_from_several_sentences(sample):
+    text = "It is fed by the Vesna River. The Tarn River also feeds it. Its outlet is the Mole River."
+    answer = sample.ask("Which rivers feed Lake Orin?", passages=[{"title": "Lake Orin", "text": text}])
+    assert answer.answer.replace("the ", "") == "Vesna River and Tarn River"
+    assert {0, 1} <= {item.sentence for item in answer.evidence}
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who wrote the novel Moby-Dick?",
+        "What is the capital of Australia?",
+        "Who was the father of Bedřich Smetana?",
+    ],
+)
+def test_what_the_corpus_lacks_is_not_answered_from_memory(sample, question):
+    answer = sample.ask(question)
+    assert (answer.answer, answer.kind, answer.confidence, answer.evidence) == (None, "none", 0, ())
+
+
+def test_without_the_last_passage_the_trail_still_shows_how_far_it_got(sample):
+    others = [passage for passage in sample.corpus.passages if "Nelahozeves" not in passage.text]
+    answer = sample.ask(RUSALKA, passages=others)
+    assert answer.answer is None and answer.chain[0].title == "Rusalka (opera)"
+    assert sample.ask(RUSALKA, passages=others, abstain=False).confidence < 0.5
+
+
+@pytest.mark.parametrize(
+    ("form", "cause"),
+    [
+        ({"choices": "Prague"}, "choices"),
+        ({"choices": ["Prague", " "]}, "choices.1"),
+        ({"choices": ["a"] * 101}, "at most 100"),
+        ({"passages": []}, "passages"),
+        ({"passages": "some text"}, "passages"),
+        ({"passages": [" "]}, "no text"),
+        ({"passages": ["x" * 150_000] * 2}, "200,000 characters"),
+        ({"passages": ["\ud800"]}, "passages.0"),
+        ({"history": [{"answer": "Oslo"}]}, "history.0.question"),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_a_bad_form_is_refused_with_its_cause(sample, form, cause):
+    with pytest.raises(HoptrailError, match=cause):
+        sample.ask(RUSALKA, **form)

@@ -1,0 +1,77 @@
+import json
+import signal
+import subprocess
+import time
+
+import pytest
+from safetensors.numpy import load_file
+
+from hoptrail import Hoptrail
+from hoptrail.runtime.generator import load_generator
+
+SMALL = "google/flan-t5-small"
+STEPS = 12
+PROMPT = "Oslo: Oslo is in Norway.\n\nQ: Where is Oslo?\nA:"
+
+
+@pytest.fixture(scope="module")
+def options(tmp_path_factory):
+    """The answers are not what the model would say, so only an adapter that is in use gives them."""
+    path = tmp_path_factory.mktemp("tuning") / "questions.json"
+    context = [["Oslo", ["Oslo is in Norway."]]]
+    record = {
+        "question": "Where is Oslo?",
+        "answer": "is in",
+        "context": context,
+        "supporting_facts": [["Oslo", 0]],
+    }
+    path.write_text(json.dumps([record | {"_id": str(number)} for number in range(8)]))
+    return ["train", "reader", str(path), "--model", SMALL, "--steps", str(STEPS), "--out"]
+
+
+@pytest.fixture(scope="module")
+def adapter(cli, options, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("adapter")
+    done = cli(*options, folder)
+    assert done.returncode == 0, done.stderr
+    return folder
+
+
+def test_a_killed_run_resumes_and_ends_where_an_unbroken_one_does(adapter, cli, command, options, tmp_path):
+    with subprocess.Popen([command, *options, tmp_path]) as run:
+        while not (tmp_path / "training.pt").exists():
+            assert run.poll() is None
+            time.sleep(0.02)
+        run.send_signal(signal.SIGKILL)
+    assert not (tmp_path / "adapter_model.safetensors").exists()
+    assert "other files or options" in cli(*options, tmp_path, "--seed", 1).stderr
+    assert f"from step 1 of {STEPS}" in cli(*options, tmp_path).stderr
+    ours, theirs = (load_file(folder / "adapter_model.safetensors") for folder in (tmp_path, adapter))
+    assert ours.keys() == theirs.keys() and all((ours[name] == theirs[name]).all() for name in ours)
+
+
+def test_the_adapter_is_in_the_int8_model_as_it_is_in_torch(adapter, settings, tmp_path):
+    def chances(name, **changes):
+        generator = load_generator(str(name), settings.model_copy(update=changes))
+        return {said.text: said.probability for said in generator.generate(PROMPT, 10, 3)}
+
+    plain, tuned, reference = (
+        chances(SMALL),
+        chances(adapter, cache_dir=tmp_path),
+        chances(adapter, backend="torch"),
+    )
+    assert tuned.get("Norway", 0) < plain["Norway"] - 0.2
+    best = max(reference, key=reference.get)
+    assert tuned[best] == pytest.approx(reference[best], abs=0.1)
+
+
+def test_an_adapter_joins_the_preset_and_is_not_calibrated(adapter):
+    answer = Hoptrail.open(adapter=adapter, backend="torch").ask(
+        "Who is older, Leoš Janáček or Bedřich Smetana?"
+    )
+    assert (answer.answer, answer.kind, answer.confidence) == ("Bedřich Smetana", "computed", None)
+
+
+def test_a_folder_with_other_files_is_left_alone(cli, options, tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    assert "not empty" in cli(*options, tmp_path).stderr and (tmp_path / "README.md").read_text() == "mine"
