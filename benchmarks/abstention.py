@@ -32,7 +32,7 @@ def answers_given(index: Path, settings: Settings, example: Example) -> tuple[bo
     )
     if not removed:
         raise SystemExit(f"{index} lacks the answer's passage for {example.id}.")
-    corpora = corpus, replace(corpus, removed=removed)
+    corpora = corpus, replace(corpus, removed=corpus.removed | removed)
     return tuple(
         Hoptrail(c, settings).ask(example.question, explain=False).answer is not None for c in corpora
     )

@@ -11,7 +11,8 @@ _PLURAL = r"(?!has\b|was\b|does\b|its\b)(?:[a-z]+[^\Wsui]s|people|children)\b"
 _SEVERAL = re.compile(
     r"(?:list|name all)\b"
     rf"|(?:name|(?:who|what|which) (?:are|were)) (?:all )?the (?:\w+ )?{_PLURAL}"
-    rf"|(?:(?:in|on|at|to|for) )?(?:which|what) (?:two |three |four )?{_PLURAL} (?!the\b|an?\b|of\b)"
+    rf"|(?:(?:in|on|at|to|for) )?(?:which|what) (?:two |three |four )?{_PLURAL} "
+    rf"(?:(?:are|were|do|did|have)\b|(?!is\b|was\b|has\b|the\b|an?\b|of\b)\w+ (?!{_AUXILIARY}\b)\w)"
 )
 
 

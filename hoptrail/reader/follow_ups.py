@@ -21,12 +21,14 @@ _OF_A_PERSON = re.compile(
     r"\b(?:born|died?|marr\w+|stud\w+|grow up|live|nationality|wife|husband)\b", re.IGNORECASE
 )
 _REFERENCE = re.compile(
-    r"\b(?:(?P<person>he|she|him|his|her)|(?P<any>they|them|their)|(?P<thing>its?(?! \w+ (?:that|to)\b))"
+    r"\b(?:(?P<person>he|she|him|his|her)|(?P<any>they|them|their)"
+    r"|(?P<thing>its?(?! takes?\b| \w+ (?:that|to)\b))"
     r"|(?P<place>(?<!is )(?<!are )(?<!was )(?<!were )there(?! (?:is|are|was|were)\b))"
     r"|(?:(?<=^)|(?<=\bis )|(?<=\bwas )|(?<=\bdid )|(?<=\bdoes )|(?<=\bof )|(?<=\bin )|(?<=\bto )|(?<=ed ))"
     r"(?:that|this) (?P<noun>[a-z]+(?<!ed)))\b",
     re.IGNORECASE,
 )
+_SECOND_CLAUSE = re.compile(r"\w+ \w+ .*\b(?:and (?:wh\w+|how)|when|if|because)\b", re.IGNORECASE)
 _ELLIPSIS = re.compile(r"(?:and )?(?:(?:what|how) about|and) (?P<rest>.+?)[ ?.]*", re.IGNORECASE)
 _SUBJECT = re.compile(
     r"^(?:\w+ ){1,4}?(?:is|was|are|were|did|does|do|has|have|had) (?P<subject>.+?)"
@@ -56,20 +58,24 @@ def standalone(question: str, history: Sequence[Turn]) -> str:
 def _rewritten(question: str, previous: str, referents: Sequence[_Referent]) -> tuple[str, list[_Referent]]:
     if previous and (short := _ELLIPSIS.fullmatch(question)):
         question = _completed(short["rest"], previous, question)
-    used: list[_Referent] = []
-    for reference in list(_REFERENCE.finditer(question))[:1]:
-        # In "When did Curie win her prize?" the question has its own antecedent.
-        in_a_name = reference.start() and reference[0][0].isupper()
-        if not (in_a_name or _names(question[: reference.start()])) and (
-            referent := _referent(reference, referents)
-        ):
-            used.append(referent)
-            question = (
-                question[: reference.start()]
-                + _in_place_of(reference, referent)
-                + question[reference.end() :]
-            )
-    return question[:MAX_QUESTION_CHARS], used
+    reference = _REFERENCE.search(question)
+    referent = _referent(reference, referents) if reference and _points_back(reference) else None
+    if not (reference and referent):
+        return question[:MAX_QUESTION_CHARS], []
+    question = question[: reference.start()] + _in_place_of(reference, referent) + question[reference.end() :]
+    return question[:MAX_QUESTION_CHARS], [referent]
+
+
+def _points_back(reference: re.Match[str]) -> bool:
+    """Not so in "Who wrote It?", "When did Curie win her prize?" and "What do bees do when they swarm?"."""
+    before = re.sub(r"^(?:In|At|On|After|Before|During) [^,]*,", "", reference.string[: reference.start()])
+    if reference.start() and reference[0][0].isupper():
+        return False
+    if _SECOND_CLAUSE.search(before):
+        return False
+    # An object, as in "Did Brahms know him?", is never the subject beside it.
+    is_object = reference[0] in ("him", "them") or re.match(r"her\W*$", reference.string[reference.start() :])
+    return bool(is_object) or not _names(before)
 
 
 def _completed(rest: str, previous: str, question: str) -> str:
@@ -78,7 +84,7 @@ def _completed(rest: str, previous: str, question: str) -> str:
         return f"{rest}?"
     if asking := re.fullmatch(r"when|where|why|how", rest, re.IGNORECASE):
         return re.sub(r"^(?:when|where|why|how)\b", asking[0].capitalize(), previous, flags=re.IGNORECASE)
-    if not (names := _names(previous)):
+    if not (names := _names(previous)) or re.match(r"the [a-z]+ of ", rest):
         return question
     start, end = names[-1]
     return previous[:start] + rest + previous[end:]

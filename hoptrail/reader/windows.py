@@ -1,7 +1,6 @@
 """A chain as the windows that a model reads: one if it fits, and otherwise as many as show all of it."""
 
 import logging
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,8 +9,8 @@ from hoptrail.core.text import terms
 
 MAX_WINDOWS = 16
 
-_HEADING_CHARS = 200
-_PIECE = re.compile(r"\S.{0,300}(?=\s|$)|\S{1,300}", re.DOTALL)
+_HEADING_CHARS = 120
+_SHORTEST_PIECE_CHARS = 16
 _SEPARATOR = "\n\n"
 
 log = logging.getLogger(__name__)
@@ -78,11 +77,24 @@ def windows(
 def _excerpts(whole: Excerpt, wanted: set[str], allowance: int, size: Callable[[str], int]) -> list[Excerpt]:
     passage = whole.passage
     wanted = wanted.difference(terms(passage.title))
-    pieces = [piece.span() for span in passage.sentences for piece in _PIECE.finditer(passage.text, *span)]
+    room = allowance - size(whole.label)
+    pieces = [piece for span in passage.sentences for piece in _pieces(passage.text, span, room, size)]
     sizes = [size(passage.text[start:end]) for start, end in pieces]
-    spans = [(pieces[a][0], pieces[b][1]) for a, b in _runs(sizes, allowance - size(whole.label))]
+    spans = [(pieces[first][0], pieces[last][1]) for first, last in _runs(sizes, room)]
     excerpts = [Excerpt(passage, s, len(wanted.intersection(terms(passage.text[slice(*s)])))) for s in spans]
     return sorted(excerpts, key=lambda excerpt: -excerpt.relevance)
+
+
+def _pieces(text: str, span: Span, room: int, size: Callable[[str], int]) -> Iterator[Span]:
+    """A sentence, halved at a space until its parts are short enough to overlap in windows."""
+    start, end = span
+    if end - start > _SHORTEST_PIECE_CHARS and size(text[start:end]) > room / 2:
+        middle = (start + end) // 2
+        cut = text.rfind(" ", (start + middle) // 2, middle) + 1 or middle
+        yield from _pieces(text, (start, cut), room, size)
+        yield from _pieces(text, (cut, end), room, size)
+    elif start < end:
+        yield span
 
 
 def _runs(sizes: Sequence[int], allowance: int) -> Iterator[tuple[int, int]]:
@@ -91,7 +103,7 @@ def _runs(sizes: Sequence[int], allowance: int) -> Iterator[tuple[int, int]]:
     for at, size in enumerate(sizes):
         if total + size > allowance and at > first:
             yield first, at - 1
-            first = at - 1 if sizes[at - 1] + size <= allowance / 2 else at
+            first = at - 1 if sizes[at - 1] + size <= 0.75 * allowance else at
             total = sum(sizes[first:at])
         total += size
     yield first, len(sizes) - 1

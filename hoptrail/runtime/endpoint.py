@@ -63,6 +63,8 @@ class Endpoint:
             )
         except (httpx.InvalidURL, UnicodeError):
             raise ModelError("The reader's address or HOPTRAIL_ENDPOINT_KEY has a bad character.") from None
+        except ImportError:
+            raise ModelError("Your proxy is a SOCKS one; run `pip install httpx[socks]`.") from None
         self._shown = base.copy_with(userinfo=b"", query=None)
 
     def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:

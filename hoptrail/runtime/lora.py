@@ -7,7 +7,7 @@ import peft
 import torch
 
 from hoptrail.core.errors import ModelError
-from hoptrail.runtime.models import download
+from hoptrail.runtime.models import adapted_model, download
 from hoptrail.runtime.pretrained import load_pretrained
 
 _RANK = 8
@@ -18,7 +18,9 @@ class Lora:
     """Dropout is off, so that a run that is resumed ends where an unbroken one does."""
 
     def __init__(self, name: str, seed: int, threads: int) -> None:
-        model, self._tokenizer = load_pretrained(download(name), "AutoModelForSeq2SeqLM", threads)
+        if adapted_model(folder := download(name)):
+            raise ModelError(f"{name} is itself an adapter; tune the model that it was fitted to.")
+        model, self._tokenizer = load_pretrained(folder, "AutoModelForSeq2SeqLM", threads)
         torch.manual_seed(seed)
         try:
             self._model = peft.get_peft_model(

@@ -84,12 +84,12 @@ class AdapterTraining:
                 prompts(e.question, _passages(e), _WINDOW_TOKENS, lora.count_tokens)[0][0] for e in batch
             )
             rate = _PEAK_RATE * min((step + 1) / (_WARM_UP_SHARE * steps), 1 - step / steps)
-            lora.step(
-                [(prompt, e.answers[0] or UNANSWERABLE) for prompt, e in zip(asked, batch, strict=True)], rate
-            )
+            pairs = [(prompt, e.answers[0] or UNANSWERABLE) for prompt, e in zip(asked, batch, strict=True)]
+            loss = lora.step(pairs, rate)
             if time.monotonic() - saved >= _SECONDS_BETWEEN_SAVES or step + 1 == steps:
                 lora.save_state(out / _STATE, step + 1)
                 saved = time.monotonic()
+                log.info("Saved step %d, with a loss of %.2f.", step + 1, loss)
             self.progress("Steps", step + 1, steps)
         lora.save_adapter(out)
 

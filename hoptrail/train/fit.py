@@ -64,7 +64,7 @@ class Training:
         """Write the weights to `out`, once all of them are fitted."""
         check_sources(haystack)
         files = [labelled_examples(path) for path in benchmarks]
-        tuning = labelled_examples(tune) if tune else []
+        tuning = [example for example in labelled_examples(tune) if any(example.answers)] if tune else []
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="hoptrail-train-") as folder:
             scratch = Path(folder)
@@ -120,7 +120,7 @@ class Training:
         self._fit(scratch / REVIEW_WEIGHTS, Table.joined(reviews), REVIEW_OPTIONS)
 
     def _panel(self, episodes: Sequence[Episode], tuning: Sequence[Example], scratch: Path) -> None:
-        shuffled = [e for e in random.Random(self.seed).sample(episodes, len(episodes)) if e.answers]
+        shuffled = [e for e in random.Random(self.seed).sample(episodes, len(episodes)) if any(e.answers)]
         held_back = math.ceil(self.readings * _CALIBRATION_SHARE)
         if tuning:
             unseen = tuning_episodes(tuning, scratch / "tuning", self.settings)[:held_back]

@@ -94,6 +94,7 @@ def heard_of(settings: Settings, withheld: Withheld, episode: Episode, trail: Tr
 
 def calibrated(heard: Sequence[Heard], gate: Trees, chooser: Trees) -> Calibration:
     """From questions that neither model has seen."""
+    heard = [one for one in heard if one.choices]  # with no chain, the gate is never reached
     gates = [float(gate.log_odds(h.gate.rows)[0]) if len(h.gate.rows) else COMPUTED_GATE for h in heard]
     presets = {}
     for preset in dict.fromkeys(preset for h in heard for preset in h.choices):

@@ -16,7 +16,7 @@ from hoptrail.retriever.question import Question
 def without_passages(question: Question, sources: Iterable[str]) -> Question:
     """The same question, put to its corpus less the passages from these sources."""
     lexicon, numbers = question.lexicon, _numbers_by_source(question.lexicon.corpus)
-    removed = frozenset(number for source in sources for number in numbers.get(source, ()))
+    removed = lexicon.corpus.removed.union(*(numbers.get(source, ()) for source in sources))
     return Question(question.text, Lexicon(replace(lexicon.corpus, removed=removed), lexicon.embedder))
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from hoptrail import HoptrailError
+from hoptrail import Hoptrail, HoptrailError, Reading
+from hoptrail.reader.asking import wants_several
 
 RUSALKA = "Where was the composer of the opera Rusalka born?"
 NOTES = [
@@ -31,6 +32,42 @@ def test_a_computed_answer_shows_and_cites_its_values(sample):
 def test_a_choice_is_returned_as_it_was_given(sample):
     answer = sample.ask(RUSALKA, choices=["Prague", "the village of NELAHOZEVES", "Vienna"])
     assert (answer.answer, answer.kind) == ("the village of NELAHOZEVES", "choice") and answer.evidence
+
+
+@pytest.mark.parametrize(
+    ("said", "choices", "chosen"),
+    [
+        ("1,500", ["500", "1500"], "1500"),
+        ("New York City", ["York", "New York"], "New York"),
+        ("yes", ["False", "True"], "True"),
+        ("3.5", ["5", "3.7"], None),
+        ("-5", ["5", "10"], None),
+        ("not guilty", ["guilty", "innocent"], None),
+        ("World War I", ["World War II", "Cold War"], None),
+    ],
+)
+def test_a_choice_that_is_only_like_the_answer_is_not_taken_for_it(said, choices, chosen):
+    reader = type("Fixed", (), {"read": lambda *_: Reading(said, "span")})()
+    answer = Hoptrail.open(reader=reader).ask(
+        "What was the result?", passages=[f"The result was {said}."], choices=choices
+    )
+    assert answer.answer == chosen
+
+
+def test_only_a_plural_question_wants_a_list():
+    several = [
+        "Which rivers feed the lake?",
+        "Who were the founders?",
+        "What films did she direct?",
+        "List them.",
+    ]
+    one = [
+        "What sports team did he join?",
+        "Which species is largest?",
+        "What causes malaria?",
+        "Who was it?",
+    ]
+    assert [question for question in several + one if wants_several(question)] == several
 
 
 def test_choices_that_the_passages_lack_give_no_answer_unless_one_is_demanded(sample):

@@ -89,7 +89,8 @@ def test_a_model_of_another_sort_is_refused(tmp_path):
 
 def test_a_real_openai_compatible_server_answers(real_server, cli):
     address, model = real_server
-    done = cli("ask", QUESTION, "--reader", address, "--json", "--no-abstain", HOPTRAIL_ENDPOINT_MODEL=model)
+    options = ["--passage", "The Two Fridas was painted by Frida Kahlo.", "--json", "--no-abstain"]
+    done = cli("ask", QUESTION, "--reader", address, *options, HOPTRAIL_ENDPOINT_MODEL=model)
     answer = json.loads(done.stdout)
     assert "Kahlo" in answer["answer"] and answer["confidence"] is None
 

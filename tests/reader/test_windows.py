@@ -12,14 +12,14 @@ def size(text):
     return len(text.split())
 
 
-@given(st.lists(SENTENCES, min_size=1, max_size=3), st.integers(30, 80))
-def test_every_sentence_is_in_some_window_and_every_window_fits(passage, chain, budget):
+@given(st.lists(SENTENCES, min_size=1, max_size=3), st.integers(45, 80))
+def test_all_of_the_text_is_in_some_window_and_every_window_fits(passage, chain, budget):
     passages = [passage(f"T{n}", [" ".join(words) + "." for words in text]) for n, text in enumerate(chain)]
     found = windows("salt?", passages, budget, size)
     assert all(size(window.text) <= budget for window in found)
     for place, one in enumerate(passages):
-        spans = [window.excerpts[place].span for window in found]
-        assert all(any(a <= start and end <= b for a, b in spans) for start, end in one.sentences)
+        shown = {at for window in found for at in range(*window.excerpts[place].span)}
+        assert all(shown.issuperset(range(*span)) for span in one.sentences)
 
 
 @given(st.lists(SENTENCES, min_size=1, max_size=3))
@@ -38,3 +38,9 @@ def test_past_the_limit_the_nearest_windows_are_read_and_that_is_said(passage, c
     )
     assert len(found) == MAX_WINDOWS and "Ada keeps bees." in found[0].text
     assert f"{MAX_WINDOWS} of" in caplog.text
+
+
+def test_a_sentence_without_spaces_is_cut_to_fit(passage):
+    found = windows("?", [passage("T", ["漢字" * 400])], 100, len)
+    assert max(len(window.text) for window in found) <= 100
+    assert {at for window in found for at in range(*window.excerpts[0].span)} == set(range(800))

@@ -14,6 +14,14 @@ STEPS = 12
 PROMPT = "Oslo: Oslo is in Norway.\n\nQ: Where is Oslo?\nA:"
 
 
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    """On a busy machine, torch's threads spend far longer waiting for each other than working."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOPTRAIL_THREADS", "1")
+        yield
+
+
 @pytest.fixture(scope="module")
 def options(tmp_path_factory):
     """The answers are not what the model would say, so only an adapter that is in use gives them."""

@@ -1,6 +1,7 @@
 """Differences, totals, ages and durations."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
@@ -8,7 +9,7 @@ from hoptrail.reader.compute import wording as w
 from hoptrail.reader.compute.dates import Date, day_number, find_dates, whole_months, whole_years
 from hoptrail.reader.compute.lookup import Lookup
 from hoptrail.reader.compute.measures import Measure, Scale, count_of, quantity_named
-from hoptrail.reader.compute.measuring import Amount, compared, exceeds, measured
+from hoptrail.reader.compute.measuring import Amount, compared, each_measured, exceeds, measured
 from hoptrail.reader.compute.quantities import Unit, unit_named, written
 from hoptrail.reader.compute.roles import subjects
 from hoptrail.reader.compute.sides import Frame, Side
@@ -19,6 +20,7 @@ _APART = any_of("difference gap apart separate[sd]? elapsed? passed(?!_away) bet
 _TOGETHER = any_of("in_total total combined together altogether sum_of(?:_the)? between_them")
 _TIME_UNIT = r"\b(year|month|week|day)s\b"
 _AGE = r"^(?:how old|(?:at )?what age|what was(?= .*\bage\b))\b"
+_YEARS = Unit("years", "time", Decimal("365.25") * 86_400)
 _MOMENT = any_of("when at_the_time(?:_of)? upon at on in")
 
 
@@ -27,27 +29,27 @@ def gap(asked: Frame, lookup: Lookup) -> str | None:
     asks = has(rf"{_HOW_MUCH}|^what\b.*\b(?:difference|gap)\b", asked.text)
     if not (asks and len(asked.sides) == 2 and has(f"{_APART}|{w.PIVOT}", asked.text)):
         return None
-    named = has(r"\bin (\w+)[ ?]*$", asked.text) or has(rf"{_HOW_MUCH} (?:more |fewer )?(\w+)", asked.text)
-    unit = unit_named(named[1]) if named else None
-    bare = replace(
-        asked, text=without(rf"{_HOW_MUCH}|{_APART}" + (rf"|\b{unit.name}\b" if unit else ""), asked.text)
-    )
+    unit = _unit_asked(asked.text)
+    text = without(f"{_HOW_MUCH}|{_APART}", asked.text)
+    bare = replace(asked, text=without(rf"\b{unit.name}\b", text) if unit else text)
     if has(w.COMPARING, bare.text):
         measure, first, second = compared(bare, lookup)
-        if has(r"\bthan\b", bare.text) and (
-            exceeds(second, first) if measure.greatest else exceeds(first, second)
-        ):
+        lesser, greater = (second, first) if measure.greatest else (first, second)
+        if has(r"\bthan\b", bare.text) and exceeds(lesser, greater):
             raise Unsure  # the question has it the wrong way round
     else:
         first, second = _apart(bare, bool(has(rf"\bages?\b|{_TIME_UNIT}|how long", asked.text)), lookup)
+    if first.dates and unit and not has(_TIME_UNIT, unit.name):
+        raise Unsure
     if len(first.dates) == 1:
         start, end = sorted([*first.dates, *second.dates], key=lambda date: date.first)
         return _time_between(start, end, asked.text)
-    if first.dates and second.dates:  # two lifetimes or reigns
-        days = abs(_exact(first, second) - _exact(second, first)) / first.unit.size
-        in_days = days < 365 or (unit and unit.name.startswith("day"))
-        return _counted(int(days), "day") if in_days else _counted(int(days / Decimal("365.25")), "year")
-    return _written(abs(_exact(first, second) - _exact(second, first)), first, unit)
+    difference = abs(_exact(first, second) - _exact(second, first))
+    if not first.dates:
+        return _written(difference, first, unit)
+    # Two lifetimes or reigns differ by days, which are given as whole years unless another unit is asked for.
+    unit = unit or (_YEARS if difference >= _YEARS.size else first.unit)
+    return _counted(int(difference / unit.size), unit.name.removesuffix("s"))
 
 
 def total(asked: Frame, lookup: Lookup) -> str | None:
@@ -64,7 +66,9 @@ def total(asked: Frame, lookup: Lookup) -> str | None:
     else:
         raise Unsure
     amounts = [measured(side, measure, lookup) for side in asked.sides]
-    return _written(sum((_exact(amount, amounts[0]) for amount in amounts), Decimal()), amounts[0], None)
+    return _written(
+        sum((_exact(amount, amounts[0]) for amount in amounts), Decimal()), amounts[0], _unit_asked(text)
+    )
 
 
 def age(asked: Frame, lookup: Lookup) -> str | None:
@@ -79,9 +83,13 @@ def age(asked: Frame, lookup: Lookup) -> str | None:
         raise Unsure
     moment = has(rf"^{_MOMENT} (.+)", parts[2])
     clause = moment[1] if moment else f"he {parts[2]}"
-    return _years_old(
-        lookup.date(found.measured[0], w.BIRTH), _date_of(clause, found.measured[0], asked, lookup)
-    )
+    (person,) = found.measured
+    birth, then = lookup.date(person, w.BIRTH), _date_of(clause, person, asked, lookup)
+    with suppress(Unsure):
+        # A lookup of its own, because the death is no part of the answer.
+        if Lookup(lookup.reader, lookup.passages).date(person, w.DEATH).last < then.first:
+            return None
+    return _years_old(birth, then)
 
 
 def duration(asked: Frame, lookup: Lookup) -> str | None:
@@ -105,17 +113,22 @@ def duration(asked: Frame, lookup: Lookup) -> str | None:
     return _time_between(dates[0], dates[1], asks[0])
 
 
+def _unit_asked(text: str) -> Unit | None:
+    named = has(r"\bin ((?:square )?\w+)[ ?]*$", text) or has(rf"{_HOW_MUCH} (?:more |fewer )?(\w+)", text)
+    return unit_named(named[1]) if named else None
+
+
 def _apart(asked: Frame, in_time: bool, lookup: Lookup) -> tuple[Amount, Amount]:
     found = subjects(asked.text, asked.sides, lookup)
     if attribute := has(w.ATTRIBUTE, found.text):
         measures = [quantity_named(attribute[0])] * 2
+    elif has(w.LIVING, found.text):
+        measures = [Measure(Scale.AGE, w.DEATH)] * 2
     elif in_time:
-        measures = [Measure(Scale.DATE, event) for event in w.events(found.text, r"\band\b")]
+        measures = [Measure(Scale.DATE, event) for event in w.events(found.text, r"\band\b", w.BEGINNING)]
     else:
         raise Unsure
-    first, second = (
-        measured(side, measure, lookup) for side, measure in zip(found.measured, measures, strict=True)
-    )
+    _, (first, second) = each_measured(found.measured, measures, lookup)
     return first, second
 
 

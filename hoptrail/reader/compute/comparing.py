@@ -1,42 +1,48 @@
 """Choosing among things, and saying yes or no of two."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from hoptrail.core.text import terms
 from hoptrail.reader.compute import wording as w
+from hoptrail.reader.compute.dates import Day
 from hoptrail.reader.compute.lookup import Lookup
-from hoptrail.reader.compute.measures import comparison
-from hoptrail.reader.compute.measuring import compared, exceeds, measured
+from hoptrail.reader.compute.measures import comparison, quantity_named
+from hoptrail.reader.compute.measuring import compared, each_measured, exceeds, measured
 from hoptrail.reader.compute.roles import subjects
 from hoptrail.reader.compute.sides import Frame, Side
 from hoptrail.reader.compute.wording import SIDE, Unsure, any_of, has, without
 from hoptrail.reader.subjects import mentions
 
 _OPTIONS = rf"{SIDE}.*\bor\b.*{SIDE}"
-_LIST = (
-    r"(?=.*\b(?:which|who|whose)\b).*\b(?:of|between|among\w*) (?:\w+ ){0,2}"
-    rf"(?:(?:the )?{SIDE},? )+and (?:the )?{SIDE}"
-)
+_LIST = rf"(?:^|\b(?:of|between|among\w*) (?:\w+ ){{0,2}})(?:(?:the )?{SIDE},? )+and (?:the )?{SIDE}"
 _AGAINST_A_THIRD = rf"\bthan (?!the other)|\b(?:before|after) (?:or|\d|{SIDE})"
 _ASKS_MORE_OF_THE_WINNER = (
     r"^(?:when|where|why|how)\b|\b(?:when|where) (?:was|did|is)\b|\b(?:was|did|is) the \w+ of"
 )
 _ALIKE = r"\b(?:the )?(same|different|(?:shared?|common)(?! the same)(?: an?| their)?) (\w+(?: of \w+)?)"
 _BEING_FROM = any_of("shared? located situated based found hail originate belong hold")
-_YEARS_IN = {"year": 1, "decade": 10}
+# The part of a day that must be the same.
+_PARTS_OF_A_DAY: dict[str, Callable[[Day], object]] = {
+    "century": lambda day: (day[0] - 1) // 100,
+    "decade": lambda day: day[0] // 10,
+    "year": lambda day: day[0],
+    "birthday": lambda day: day[1:],
+    "day": lambda day: day,
+    "date": lambda day: day,
+}
 
 
 def pick(asked: Frame, lookup: Lookup) -> str | None:
     """As in "Who was born first, A or B?" and "Of A, B and C, which is the tallest?"."""
     text = asked.text
-    if not (has(f"{_OPTIONS}|^{_LIST}", text) and has(w.COMPARING, text)) or has(_AGAINST_A_THIRD, text):
+    listed = has(_OPTIONS, text) or (has(_LIST, text) and has(any_of("which who whose"), text))
+    if not (listed and has(w.COMPARING, text)) or has(_AGAINST_A_THIRD, text):
         return None
     found = subjects(text, asked.sides, lookup)
     if has(_ASKS_MORE_OF_THE_WINNER, found.text) and not has(r"^(?:who|which) (?:is|was) the \w+ of", text):
         raise Unsure
-    measure = comparison(found.text)
-    amounts = [measured(side, measure, lookup) for side in found.measured]
+    measure, amounts = each_measured(found.measured, [comparison(found.text)] * len(asked.sides), lookup)
     for label, one in zip(found.labels, amounts, strict=True):
         others = (other for other in amounts if other is not one)
         if all(exceeds(one, other) if measure.greatest else exceeds(other, one) for other in others):
@@ -78,11 +84,16 @@ def _same(sides: Sequence[Side], noun: str, event: str, lookup: Lookup) -> bool:
     if noun.split()[0] in ("country", "nationality", "nation", "citizenship"):
         event = w.BIRTH if noun.endswith("birth") else "" if event == w.RELEASE else event
         return bool(set.intersection(*(lookup.countries(side, event) for side in sides)))
-    if noun in _YEARS_IN:
-        years = [lookup.date(side, event or w.ORIGIN).year for side in sides]
-        if None in years:
+    if part := _PARTS_OF_A_DAY.get(noun):
+        dates = [lookup.date(side, w.BIRTH if noun == "birthday" else event or w.BEGINNING) for side in sides]
+        if any(part(date.first) != part(date.last) for date in dates):
             raise Unsure
-        return len({(year or 0) // _YEARS_IN[noun] for year in years}) == 1
+        return len({part(date.first) for date in dates}) == 1
+    if has(w.ATTRIBUTE, noun) and not event:
+        amounts = [measured(side, quantity_named(noun), lookup) for side in sides]
+        if any(amount.low != amount.high for amount in amounts):
+            raise Unsure
+        return not any(exceeds(one, other) for one in amounts for other in amounts)
     if event and noun not in ("place", "city", "town", "village", "state", "county", "province", "region"):
         raise Unsure
     asking = "Where" if noun == "place" else f"In which {noun}"
@@ -96,6 +107,8 @@ def _same_names(sides: Sequence[Side], noun: str, question: str, lookup: Lookup)
     values = [
         lookup.phrase(side, noun, question.replace("{}", side.name)).partition(",")[0] for side in sides
     ]
+    if has(r"\d", " ".join(values)):
+        raise Unsure  # numbers are not compared by their spelling
     if len({frozenset(terms(value)) for value in values}) == 1:
         return True
     # Common nouns have synonyms, and a name that both passages have may be what the sides share.

@@ -28,12 +28,16 @@ _DATE = re.compile(
     | (?P<decade>\d{{3}}0)['’]?s
     | (?:(?P<day>\d\d?){_ORDINAL}?\s+(?:of\s+)?)?(?P<month>{_MONTH})
       (?:\s+(?P<day_after>\d\d?){_ORDINAL}?\b(?!\s*(?:{_BC}|{_AD})))?
-      (?:,?\s+(?:of\s+|{_AD}\s*)?(?P<month_year>\d{{3,4}}|\d\d?(?=\s*(?:{_BC}|{_AD}))|(?<=AD\s)\d\d?))?
-    | (?P<ad>{_AD}\s*)?(?P<year>\d{{1,4}})
+      (?:(?:,\s*|\s+)(?:of\s+|{_AD}\s*)?(?P<month_year>\d{{3,4}}|\d\d?(?=\s*(?:{_BC}|{_AD}))|(?<=AD\s)\d\d?))?
+    | (?P<ad>{_AD}\s*)?(?P<year>\d,\d{{3}}(?=\s*{_BC})|\d{{1,4}})
     )(?!\d|[.,]\d{{1,3}}\b)(?:\s*(?:(?P<bc>{_BC})|(?P<ce>{_AD}))|(?!\w))""",
     re.VERBOSE | re.IGNORECASE,
 )
-_LABEL = r"\b(?:born|(?!romani[sz]ed|pronounced|called|spelled)[a-z]+ed\b|active|(?:b|d|r|fl)\.)"
+# What the dates in an aside are of: "born", "reigned", or a word just before them, such as "mayor".
+_LABEL = (
+    r"\b(?:born|(?!romani[sz]ed|pronounced|called|spelled)[a-z]+ed\b|active|(?:b|d|r|fl)\.)"
+    r"|(?<=\()(?!circa|ca?\b|about|around|probably)[a-z]+(?= (?:in |from )?(?:$|\d))"
+)
 _THEN_DEATH = r"[-–—−]|\b(?:died|d\.)"
 _DAYS_IN_400_YEARS = 146_097
 _LATEST_BARE_YEAR = 2100
@@ -91,9 +95,9 @@ def life_dates(text: str, within: Span) -> tuple[Date | None, Date | None]:
     aside = text[slice(*within)]
     birth = death = None
     for date in find_dates(aside):
-        before, after = aside[: date.span[0]].lower(), aside[date.span[1] :]
+        before, after = aside[: date.span[0]], aside[date.span[1] :]
         placed = replace(date, span=(within[0] + date.span[0], within[0] + date.span[1]))
-        labels = re.findall(_LABEL, before)[-1:]
+        labels = re.findall(_LABEL, re.sub("Born|Died", lambda word: word[0].lower(), before))[-1:]
         unlabelled = not labels or labels[0] in ("born", "b.")
         if labels in (["died"], ["d."]) or (unlabelled and re.search(r"[–—−]|[\s\d?]-", before)):
             death = death or placed
@@ -139,7 +143,7 @@ def _parts(
             int(match["day"] or match["day_after"] or 0),
         )
         return int(match["month_year"] or later_year), month, day
-    number, digits = int(match["year"]), len(match["year"])
+    number, digits = int(match["year"].replace(",", "")), len(match["year"])
     if (
         match["ad"]
         or match["bc"]

@@ -12,7 +12,7 @@ from hoptrail.reader.compute.countries import find_countries
 from hoptrail.reader.compute.dates import Date, find_dates, find_periods, life_dates
 from hoptrail.reader.compute.quantities import Quantity, find_quantities
 from hoptrail.reader.compute.sides import Side
-from hoptrail.reader.compute.wording import BIRTH, DEATH, ORIGIN, RELEASE, Unsure
+from hoptrail.reader.compute.wording import BEGINNING, BIRTH, DEATH, ORIGIN, RELEASE, Unsure
 from hoptrail.reader.extractive import ExtractiveReader, Found
 from hoptrail.reader.subjects import is_about_a_person, mentions, names, resemblance, subject
 
@@ -27,6 +27,11 @@ _WHEN = {
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _VERB = re.compile(r"\s(?:is|was|are|were)\s")
 _DATED_WORK = re.compile(r"\s(?:is|was) (?:an?|the) (?:[\w-]+ ){0,2}?(\d{4})\s")
+_BOUND = re.compile(r"\b(?:before|after|by|later than) $")
+_OF_ANOTHER = re.compile(
+    r"(?:\b(?:[Hh]is|[Hh]er|[Tt]heir|whose)|['’]s) (?!death|birth)"
+    r"[^.;]{0,40}\b(?:died|was born)\b[^.;]{0,30}$"
+)
 _FIRST_LINE_CHARS = 500
 
 
@@ -61,21 +66,26 @@ class Lookup:
         raise Unsure
 
     def is_person(self, side: Side) -> bool:
-        return any(_life_date(side, p, BIRTH) or (side.own and is_about_a_person(p)) for p in side.passages)
+        born = rf"{re.escape(bare_title(side.name))}[^.]{{0,40}}\bborn\b"
+        return any(
+            _life_date(side, p, BIRTH) or re.search(born, p.text, re.I) or (side.own and is_about_a_person(p))
+            for p in side.passages
+        )
 
     def date(self, side: Side, event: str) -> Date:
         """`event` is a known one, or the question's own words for what the side did."""
-        event = BIRTH if event == ORIGIN and self.is_person(side) else event
+        if event == ORIGIN and self.is_person(side):
+            raise Unsure  # the one who "came first" may have won a race
+        if event == BEGINNING:
+            event = BIRTH if self.is_person(side) else ORIGIN
         for passage in side.passages:
             if date := _life_date(side, passage, event) or _work_date(side, passage, event):
                 return self._noted(side, event, passage, date)
         auxiliary = "was" if re.fullmatch("[a-z]+ed|built|sold|held|written", event) else "did"
         for question in _WHEN.get(event) or [f"When {auxiliary} {{}} {event}?"]:
-            for passage, date in self._parsed(
-                question.replace("{}", bare_title(side.name)), side.passages, find_dates
-            ):
-                # Asked of what a life's story lacks, a reader is apt to give the birth or the death.
-                if all(date != _life_date(side, passage, other) for other in {BIRTH, DEATH} - {event}):
+            asked = question.replace("{}", bare_title(side.name))
+            for passage, date in self._parsed(asked, side.passages, find_dates):
+                if _can_be_of(side, event, passage, date):
                     return self._noted(side, event, passage, date)
         raise Unsure
 
@@ -90,9 +100,8 @@ class Lookup:
         for found in self._ask(f"When did {name} {event}?", side.passages):
             for start, end in find_periods(found.passage.text):
                 if _overlap(found.span, (start.span[0], end.span[1])):
-                    return self._noted(side, "from", found.passage, start), self._noted(
-                        side, "to", found.passage, end
-                    )
+                    self._note(side, "from", found.passage, start.span)
+                    return start, self._noted(side, "to", found.passage, end)
         if event:
             raise Unsure
         return self.date(side, "begin"), self.date(side, "end")
@@ -176,6 +185,14 @@ def _likeness(name: str, passage: Passage) -> float:
         mentions(subject(passage), name)
     )
     return max(0.6 * within, *(resemblance(name, other) for other in names(passage)), 0.0)
+
+
+def _can_be_of(side: Side, event: str, passage: Passage, date: Date) -> bool:
+    """Asked for a date that a passage lacks, a reader is apt to give one of another event or person."""
+    before = passage.text[max(0, date.span[0] - _FIRST_LINE_CHARS) : date.span[0]]
+    if _BOUND.search(before) or (event in (BIRTH, DEATH) and _OF_ANOTHER.search(before)):
+        return False
+    return all(date != _life_date(side, passage, other) for other in {BIRTH, DEATH} - {event})
 
 
 def _life_date(side: Side, passage: Passage, event: str) -> Date | None:

@@ -8,6 +8,8 @@ from hoptrail.core.text import term
 from hoptrail.reader.compute import wording as w
 from hoptrail.reader.compute.wording import SIDE, Unsure, any_of, has, without
 
+STATED_AGE = "age"
+
 _LENGTH, _MONEY, _EXTENT = frozenset(["length"]), frozenset("$€£"), frozenset(["area", "volume"])
 # For the stems of some comparatives: the adjective to ask with, and what the answer must measure.
 _ADJECTIVES = {
@@ -23,7 +25,8 @@ _ADJECTIVES = {
 }
 # A higher rank is a lower number, and nearness needs a map.
 _UNMEASURED = any_of(
-    r"rank\w* chart\w* position seed\w* close[rs]t? near\w* far(?:the\w+)? furthe\w+ often except"
+    r"rank\w* chart\w* position seed\w* close[rs]t? near\w* far(?:the\w+)? furthe\w+ often except "
+    "birthday in_the_year of_the_year"
 )
 _PHRASE_END = rf" ?(?:[,:;?]|$|{SIDE}|{any_of('to than between out_of')})"
 _AT_EVENT = r"\b(?:when|at the time|at (?:their|his|her)|upon)\b(.*)|\bat an? \w+ age|\bto \w+ .*"
@@ -49,21 +52,20 @@ class Measure:
     """How to ask for a quantity, with `{}` for the side."""
     dimensions: frozenset[str] = frozenset()
     """What the quantity must measure, if that is known."""
+    otherwise: "Measure | None" = None
+    """What to go by if a side lacks this."""
 
 
 def comparison(text: str) -> Measure:
     if has(f"{w.NEGATION}|{_UNMEASURED}", text):
         raise Unsure
+    if has(r"\bthan\b.*\bwhen\b(?! they)", text):
+        raise Unsure  # both sides are then measured at one moment
     if has(w.OUTLIVE, text):
         return Measure(Scale.DATE, w.DEATH)
-    if (
-        measure := _by_lifetime(text)
-        or _by_age(text)
-        or _by_order(text)
-        or _by_size(text)
-        or _by_amount(text)
-    ):
-        return measure
+    for reading in (_by_lifetime, _by_age, _by_order, _by_size, _by_amount):
+        if measure := reading(text):
+            return measure
     raise Unsure
 
 
@@ -97,7 +99,10 @@ def _by_age(text: str) -> Measure | None:
     if when := has(_AT_EVENT, text):
         return Measure(Scale.AGE, w.event(when[1] or text), older)
     said = without(rf"{aged[0]}(?: [a-z]+(?={_PHRASE_END}))?", text)
-    return Measure(Scale.DATE, w.event(said, w.BIRTH if has(r"\bwho\b", text) else w.ORIGIN), not older)
+    if event := w.event(said, ""):
+        return Measure(Scale.DATE, event, not older)
+    stated = Measure(Scale.QUANTITY, STATED_AGE, older, "How old is {}?", frozenset(["time"]))
+    return Measure(Scale.DATE, w.BEGINNING, not older, otherwise=stated)
 
 
 def _by_order(text: str) -> Measure | None:
@@ -121,6 +126,8 @@ def _by_size(text: str) -> Measure | None:
         rf"\b(?:has|have|had|with)\b.*{size[0]} (?!than\b)((?:number of )?(?:\w+ )??\w+){_PHRASE_END}", text
     )
     if named := owned or has(f"({w.ATTRIBUTE})", text):
+        if w.predicate(without(rf"{named[1]}|\bterms\b", text)):
+            raise Unsure  # such as "the larger population in 1990"
         return quantity_named(named[1], greatest)
     said = w.predicate(
         without(rf"{size[0]}(?: (?!than\b)\w+(?={_PHRASE_END}))?|\b(?:stands?|rises?)\b", text)

@@ -1,6 +1,7 @@
 """A measure of one side, as the range that its value lies in."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -9,7 +10,7 @@ from functools import partial
 from hoptrail.core.text import bare_title, terms
 from hoptrail.reader.compute.dates import Date, day_number
 from hoptrail.reader.compute.lookup import Lookup
-from hoptrail.reader.compute.measures import Measure, Scale, comparison
+from hoptrail.reader.compute.measures import STATED_AGE, Measure, Scale, comparison
 from hoptrail.reader.compute.quantities import Quantity, Unit
 from hoptrail.reader.compute.roles import subjects
 from hoptrail.reader.compute.sides import Frame, Side
@@ -50,13 +51,26 @@ def measured(side: Side, measure: Measure, lookup: Lookup) -> Amount:
             return Amount(quantity.low, quantity.high, quantity.unit)
 
 
+def each_measured(
+    sides: Sequence[Side], measures: Sequence[Measure], lookup: Lookup
+) -> tuple[Measure, list[Amount]]:
+    """Each side by its measure, and the measure that was used."""
+    try:
+        return measures[0], [measured(side, its, lookup) for side, its in zip(sides, measures, strict=True)]
+    except Unsure:
+        if not (other := measures[0].otherwise):
+            raise
+    lookup.values.clear()
+    return each_measured(sides, [other] * len(sides), lookup)
+
+
 def compared(asked: Frame, lookup: Lookup) -> tuple[Measure, Amount, Amount]:
     """Two sides by the question's comparative. Each may have its own event: "A died before B was born"."""
     found = subjects(asked.text, asked.sides, lookup)
     measures = [measure := comparison(found.text)] * 2
     if measure.scale is Scale.DATE and not has(OUTLIVE, found.text):
-        measures = [replace(measure, about=event) for event in events(found.text, PIVOT)]
-    first, second = (measured(side, its, lookup) for side, its in zip(found.measured, measures, strict=True))
+        measures = [replace(measure, about=event) for event in events(found.text, PIVOT, measure.about)]
+    measure, (first, second) = each_measured(found.measured, measures, lookup)
     return measure, first, second
 
 
@@ -77,10 +91,14 @@ def exceeds(one: Amount, other: Amount) -> bool:
 def _fits(measure: Measure, quantity: Quantity, text: str) -> bool:
     if measure.dimensions and quantity.unit.dimension not in measure.dimensions:
         return False
+    start, end = quantity.span
+    if measure.about == STATED_AGE:  # and not an age at some past event
+        return text.endswith((" is ", " is now "), 0, start)
     if quantity.unit.dimension != "count":
         return True
     # A bare number could count anything, so what is asked for must be named beside it.
-    start, end = quantity.span
+    if re.match(r" ?[A-Za-z]*[A-Z][A-Za-z]?\b", text[end:]):  # an unknown unit, such as "GHz"
+        return False
     if re.fullmatch(r"1[5-9]\d\d|20\d\d", text[start:end]) and re.search(
         r"\b(?:in|of|the|since) $", text[:start]
     ):

@@ -1,7 +1,7 @@
 """Counts and quantities with units, in figures or in words."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from hoptrail.core.passage import Span
@@ -31,7 +31,7 @@ _UNITS: dict[str, dict[str, Decimal | int]] = {
         r"mi|miles?": _MILE,
         r"yd|yards?": 3 * _FOOT,
         r"ft|f(?:ee|oo)t": _FOOT,
-        r"inch(?:es)?": _INCH,
+        r"inch(?:es)?|in\b(?! \w)": _INCH,
     },
     "mass": {
         r"t|tonnes?|metric tons?": 1000,
@@ -52,6 +52,8 @@ _UNITS: dict[str, dict[str, Decimal | int]] = {
         r"mins?|minutes?": 60,
         r"secs?|seconds?": 1,
     },
+    "data": {f"{prefix}B": 1000**power for power, prefix in enumerate("KMGTP", 1)},
+    "power": {f"{prefix}W": 1000**power for power, prefix in enumerate("KMGT", 1)},
     "share": {r"%|per ?cent": 1},
     # Currencies do not convert, so each is a dimension.
     "$": {r"dollars?|USD": 1},
@@ -77,22 +79,30 @@ _SCALES = {
     "billion": 10**9,
     "trillion": 10**12,
 }
-_MONEY_SCALES = {"k": 10**3, "m": 10**6, "bn": 10**9, "b": 10**9}
+_SHORT_SCALES = {"k": 10**3, "m": 10**6, "bn": 10**9, "b": 10**9}
 
-_UNIT = "|".join(spelling for units in _UNITS.values() for spelling in units)
-_FIGURES = r"\d{1,3}(?:[,\u202f\xa0]\d{3})+(?:\.\d+)?|\d{1,15}(?:\.\d+)?"
+_UNIT = "|".join(spelling for units in _UNITS.values() for spelling in units).replace(" ", "[ ]")
+_FIGURES = r"\d{1,3}(?:[,\u202f\xa0\ ]\d{3}(?!\d))+(?:\.\d+)?|\d{1,15}(?:\.\d+)?"
 _WORD = rf"(?:{'|'.join([*_NUMBER_WORDS, *_SCALES])})\b"
 _QUANTITY = re.compile(
     rf"""(?<![\w.,])(?:(?:US)?(?P<currency>[$€£])\s?)?
-    (?:(?P<figures>(?:(?<![\w)])[-−])?(?:{_FIGURES}))(?:\s?(?:[–-]|to)\s?(?P<upper>{_FIGURES}))?
-       (?:\s?(?P<scale>{"|".join(_SCALES)}|(?(currency)(?:{"|".join(_MONEY_SCALES)})|(?!)))\b)?
-      |(?P<words>{_WORD}(?:(?:[ -]|(?<=hundred)\ and\ ){_WORD})*))
-    (?:[\s-]?(?P<unit>{_UNIT.replace(" ", r"[ ]")})(?![\w²³/]))?
-    (?:(?:(?<=ft)|(?<=feet))\s(?P<inches>\d\d?)\s?in(?:ch(?:es)?)?\b)?(?![\w²³]|[.,]\d)""".replace(
-        "\n    ", ""
-    ),
+    (?:
+      (?P<figures>(?:(?<![\w)])[-−])?(?:{_FIGURES})) (?:\s?(?:[–-]|to)\s?(?P<upper>{_FIGURES}))?
+      (?:\s?(?P<scale>{"|".join(_SCALES)}|(?(currency)(?:{"|".join(_SHORT_SCALES)})|(?-i:M|k|bn)))\b)?
+    | (?P<words>{_WORD}(?:(?:[ -]|(?:(?<=hundred)|(?<=thousand))\ and\ ){_WORD})*)
+    )
+    (?:[\s-]?(?P<unit>{_UNIT})(?![\w²³/]))?
+    (?:(?:(?<=ft)|(?<=feet)|(?<=foot))\s(?P<inches>\d\d?)(?:\s?in(?:ch(?:es)?)?\b)?)?
+    (?![\w²³]|[.,]\d)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_FRACTION_BEFORE = re.compile(r"(?:/|\b(?:half|quarters?|thirds?)(?: of)?(?: an?)? )$", re.IGNORECASE)
+_FRACTION_AFTER = re.compile(r"/\d| ?[¼½¾⅓⅔]| \d+/\d| and a (?:half|quarter|third)", re.IGNORECASE)
+_AT_LEAST = re.compile(r"\b(?:more than|over|above|at least|upwards of) $", re.IGNORECASE)
+_AT_MOST = re.compile(
+    r"\b(?:(?:less|fewer|no more|not more) than|under|below|at most|up to) $", re.IGNORECASE
+)
+_LOOKED_BACK_CHARS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +141,7 @@ def find_quantities(text: str) -> list[Quantity]:
             span = whole.span[0], quantity.span[1]
             quantity = Quantity(whole.low + quantity.low, whole.high + quantity.high, quantity.unit, span)
         found.append(quantity)
-    return found
+    return [bounded for quantity in found if (bounded := _in_context(quantity, text))]
 
 
 def written(amount: Decimal, unit: Unit) -> str:
@@ -142,8 +152,21 @@ def written(amount: Decimal, unit: Unit) -> str:
 
 def _continues(whole: Quantity, part: Quantity, text: str) -> bool:
     """As the minutes do in "2 hours and 10 minutes"."""
-    finer = whole.unit.dimension == part.unit.dimension == "time" and part.unit.size < whole.unit.size
-    return finer and text[whole.span[1] : part.span[0]] in (" ", ", ", " and ")
+    finer = whole.unit.dimension == part.unit.dimension and part.unit.size < whole.unit.size
+    return (
+        finer and part.high < whole.unit.size and text[whole.span[1] : part.span[0]] in (" ", ", ", " and ")
+    )
+
+
+def _in_context(quantity: Quantity, text: str) -> Quantity | None:
+    """So "over 100" is a range with no end, and a part of "half a million" is nothing."""
+    start, end = quantity.span
+    before = text[max(0, start - _LOOKED_BACK_CHARS) : start]
+    if _FRACTION_BEFORE.search(before) or _FRACTION_AFTER.match(text, end):
+        return None
+    if _AT_MOST.search(before):
+        return replace(quantity, low=Decimal("-Infinity"))
+    return replace(quantity, high=Decimal("Infinity")) if _AT_LEAST.search(before) else quantity
 
 
 def _quantity(match: re.Match[str]) -> Quantity:
@@ -153,7 +176,7 @@ def _quantity(match: re.Match[str]) -> Quantity:
     if match["words"]:
         ends = [Decimal(_spelled(match["words"]))]
     else:
-        scale = (_SCALES | _MONEY_SCALES).get((match["scale"] or "").lower(), 1)
+        scale = (_SCALES | _SHORT_SCALES).get((match["scale"] or "").lower(), 1)
         figures = filter(None, (match["figures"].replace("−", "-"), match["upper"]))
         ends = [Decimal(re.sub(r"[^\d.-]", "", number)) * scale for number in figures]
     amounts = [end * unit.size + int(match["inches"] or 0) * _INCH for end in ends]

@@ -15,7 +15,17 @@ _LIST_GAP = re.compile(r"[\"”']?,\s*(?:the\s+(?:\w+\s+of\s+)?)?[\"“']?")
 _LIST_START = re.compile(
     r"(?:^|[,:;?–—-]|\b(?:of|between|among|amongst|is|was|did|does))[\s\"“']*(?:the\s+)?$", re.I
 )
-_PLAIN_OPTIONS = re.compile(r"[,:;]\s*((?:[^,:;?]+,\s*)*?[^,:;?]+?),?\s+or\s+([^,:;?]+?)[\s?.]*$")
+_PLAIN_OPTIONS = re.compile(r"[,:;]([^:;?]+?),?\s+or\s+([^,:;?]+?)[\s?.]*$")
+_OPENER = re.compile(r"(?:Between|Among|Amongst|Out) ")
+# Other ways to say the same, so that the operations need know only one.
+_REWORDINGS = {
+    r"(?i)^(?:when|at the time) ([^,]+), ((?:how old|what age) [^?]+)": r"\2 when \1",
+    r"(?i)^([^?]+) at what age\W*$": r"At what age \1",
+    r" (?:vs\.?|versus) ": " or ",
+    r"(?i)\b(?:been )?dead (?:for )?(?:the )?long(?:er|est)|\bdied (?:the )?long(?:er|est) ago": "died first",
+    r"(?i)\blive to be\b": "die",
+    "@": " ",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +45,8 @@ class Frame:
 
 def frame(question: str, passages: Sequence[Passage]) -> Frame:
     """With an "or" between names, the sides are its options. Otherwise they are the names."""
-    question = question.replace("@", " ")
+    for wording, usual in _REWORDINGS.items():
+        question = re.sub(wording, usual, question)
     named = _named(question, passages)
     sides = _options(question, named) or _plain_options(question, passages)
     if not sides:
@@ -61,7 +72,8 @@ def side_named(name: str, passages: Sequence[Passage]) -> Side:
 def _named(question: str, passages: Sequence[Passage]) -> dict[Span, Side]:
     titled = [(span, p) for p in passages for name in names(p) for span in mentions(name, question)]
     dates = [date.span for date in find_dates(question)]
-    runs = [span for span in name_spans(question) if span[0] or " " in question[slice(*span)]]
+    lowered = question[0].lower() + question[1:] if _OPENER.match(question) else question
+    runs = [span for span in name_spans(lowered) if span[0] or " " in question[slice(*span)]]
     runs = [run for run in runs if not any(_holds(date, run) for date in dates)]
     # A title that is the lesser part of a longer name is another thing's.
     titled = [

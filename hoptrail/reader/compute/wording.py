@@ -9,6 +9,8 @@ SIDE = r"@\d+"
 
 BIRTH, DEATH, RELEASE, ORIGIN = "born", "died", "released", "dates from"
 """The events that are known. Any other is given in the question's own words."""
+BEGINNING = "began"
+"""A person's birth, or a thing's origin."""
 
 
 class Unsure(Exception):
@@ -28,7 +30,7 @@ def without(pattern: str, text: str) -> str:
     return " ".join(re.sub(pattern, " ", text, flags=re.IGNORECASE).split())
 
 
-EARLY = any_of(r"first earlier earliest sooner soonest before prior_to preced\w+ predat\w+ longer_ago")
+EARLY = any_of(r"first earlier earliest sooner soonest before prior_to preced\w+ predat\w+ longe[rs]t?_ago")
 LATE = any_of(r"later latest last recent recently after afterwards? second postdat\w+")
 OLD = any_of("older oldest elder eldest senior")
 YOUNG = any_of("younger youngest newer newest junior")
@@ -87,9 +89,9 @@ def event(text: str, default: str = ORIGIN) -> str:
     return next(known, said or default)
 
 
-def events(text: str, pivot: str) -> list[str]:
+def events(text: str, pivot: str, default: str) -> list[str]:
     """What each of two sides did. One that has no words of its own did what the other did."""
-    middle = has(rf"@0.*?({pivot}).*@1", text) or has(r"@0.*?\b(was|were|did|is)\b(?: \w+){0,2} @1", text)
+    middle = has(rf"@0.*?({pivot}).*@1", text) or has(r"@0.*\b(was|were|did|is)\b(?: \w+){0,2} @1", text)
     halves = [text[: middle.start(1)], text[middle.start(1) :]] if middle else [text, text]
     first, second = (event(half, "") for half in halves)
-    return [first or second or ORIGIN, second or first or ORIGIN]
+    return [first or second or default, second or first or default]

@@ -91,6 +91,20 @@ def computed(readers, passage):
         ("How old was Tomas Vey on 20 November 1931?", "20"),
         ("How old was the director of The Last Tide when it was released?", "46 or 47"),
         ("How many years longer did Mira Holt live than Tomas Vey?", "29 years"),
+        ("Who has been dead longer, Mira Holt or Tomas Vey?", "Tomas Vey"),
+        ("Kor vs Mount Arn: which is higher?", "Kor"),
+        ("Between Kor and Sil Peak, which is higher?", "Kor"),
+        ("Mira Holt and Tomas Vey: who was born first?", "Mira Holt"),
+        ("When Tomas Vey was born, how old was Mira Holt?", "10"),
+        ("Tomas Vey died at what age?", "49"),
+        ("How old did Tomas Vey live to be?", "49"),
+        ("What is the difference in lifespan between Mira Holt and Tomas Vey?", "29 years"),
+        ("How many months longer did Mira Holt live than Tomas Vey?", "358 months"),
+        ("How many years after Tomas Vey was born did Mira Holt die?", "68 years"),
+        ("What is the combined height of Kor and Mount Arn in metres?", "6,500 metres"),
+        ("Were Mira Holt and Tomas Vey born in the same century?", "yes"),
+        ("Do Mira Holt and Tomas Vey share a birthday?", "no"),
+        ("Are Kor and Mount Arn the same height?", "no"),
         ("How long did Tomas Vey live?", "49 years"),
         ("How many days did the Reed War last?", "19 days"),
         ("Do Mira Holt and Ines Roca have the same nationality?", "yes"),
@@ -121,6 +135,14 @@ def test_the_answer_is_exact_however_it_is_asked(computed, question, answer):
         "Which fell first, Aldby or Norham?",
         "Who published first, Tomas Vey or Mira Holt?",
         "Is Mount Arn twice as high as Kor or higher than Kor?",
+        "Who was born later in the year, Tomas Vey or Mira Holt?",
+        "Who came first, Tomas Vey or Mira Holt?",
+        "Are Tomas Vey and Mira Holt the same age?",
+        "Was Mira Holt older than Tomas Vey when he died?",
+        "Which had the larger population in 1990, Aldby or Norham?",
+        "How old was Tomas Vey in 1980?",
+        "How many decades older was Mira Holt than Tomas Vey?",
+        "Which country borders " + "Peru, " * 150 + "and Chile?",
         "Who married first, Tomas Vey or Mira Holt?",
         "Who has the older brother, Tomas Vey or Mira Holt?",
         "Which film has the older producer, The Last Tide or First Frost?",
@@ -132,6 +154,7 @@ def test_the_answer_is_exact_however_it_is_asked(computed, question, answer):
         "How old was Ines Roca when she died?",
         "When was Mira Holt born?",
     ],
+    ids=lambda question: question[:70],
 )
 def test_nothing_is_computed_when_the_question_or_a_value_is_unclear(computed, question):
     assert computed(question) is None
@@ -150,3 +173,31 @@ def test_the_values_and_the_bridges_are_shown_where_they_stand(computed):
 def test_two_things_in_one_note_are_compared(computed):
     note = {"site notes": "The north tower is 42 m tall. The south tower is 150 feet tall."}
     assert computed("Which is taller, the north tower or the south tower?", note).text == "the south tower"
+
+
+@pytest.mark.parametrize(
+    ("question", "ann", "bob", "answer"),
+    [
+        ("Who is older, Ann or Bob?", "was born on 3 May 1950.", "was born in June 1949.", "Bob"),
+        ("Who is older, Ann or Bob?", "is 34 years old.", "is 29 years old.", "Ann"),
+        (
+            "Who lived longer, Ann or Bob?",
+            "was born in 1900 and died in 1990.",
+            "(1920–1999) was a poet.",
+            "Ann",
+        ),
+        (
+            "Who died first, Ann or Bob?",
+            "(1900–1950) was a poet.",
+            "(born 1910) is a poet. His wife died in 1940.",
+            None,
+        ),
+        ("Who has more cows, Ann or Bob?", "has more than 100 cows.", "has 120 cows.", None),
+        ("Who has more cows, Ann or Bob?", "has more than 100 cows.", "has 80 cows.", "Ann"),
+        ("Who has more cows, Ann or Bob?", "has half a million cows.", "has 700,000 cows.", None),
+        ("Who married first, Ann or Bob?", "married before 1900.", "married in 1890.", None),
+    ],
+)
+def test_values_are_read_as_notes_give_them(computed, question, ann, bob, answer):
+    reading = computed(question, {"Ann": f"Ann {ann}", "Bob": f"Bob {bob}"})
+    assert (reading and reading.text) == answer

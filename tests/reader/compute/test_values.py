@@ -38,6 +38,8 @@ def test_days_subtract_as_the_calendar_does(one, other):
         ("15 March 44 BCE", (-43, 3, 15), (-43, 3, 15)),
         ("July 100 B.C.", (-99, 7, 1), (-99, 7, 31)),
         ("19 August AD 14", (14, 8, 19), (14, 8, 19)),
+        ("1,200 BC", (-1199, 1, 1), (-1199, 12, 31)),
+        ("May 3,1950", (1950, 5, 3), (1950, 5, 3)),
         ("79 CE", (79, 1, 1), (79, 12, 31)),
         ("the 5th century BC", (-499, 1, 1), (-400, 12, 31)),
         ("3/4/1990", (1990, 1, 1), (1990, 12, 31)),
@@ -84,6 +86,8 @@ def test_one_end_of_a_range_completes_the_other(text, start, end):
         ("(? – 1204)", (None, 1204)),
         ("(reigned 1035–1040)", (None, None)),
         ("(founded 1900 – closed 1950)", (None, None)),
+        ("(mayor 1990–1994)", (None, None)),
+        ("(c. 1500 – 1560)", (1500, 1560)),
         ("(2004 film)", (None, None)),
     ],
 )
@@ -105,6 +109,12 @@ def test_an_aside_gives_birth_and_death_and_nothing_else(aside, years):
         ("2 hours and 10 minutes", "7800", "time"),
         ("−430 m", "-430", "length"),
         ("60 km/h", "60000", "speed"),
+        ("5 feet, 11 inches", "1.8034", "length"),
+        ("6 ft 2", "1.8796", "length"),
+        ("1 200 m", "1200", "length"),
+        ("2.5M users", "2500000", "count"),
+        ("2 TB", "2000000000000", "data"),
+        ("one thousand and five", "1005", "count"),
         ("5 members", "5", "count"),
     ],
 )
@@ -132,6 +142,11 @@ def test_a_quantity_is_written_as_it_was_read(number, unit):
 def test_no_text_breaks_the_parsers(text):
     assert all(day_number(date.first) <= day_number(date.last) for date in find_dates(text))
     assert all(quantity.low <= quantity.high for quantity in find_quantities(text))
+
+
+@pytest.mark.parametrize("text", ["half a million", "1 1/2 miles", "two and a half", "3½ inches"])
+def test_a_part_of_a_fraction_is_no_quantity(text):
+    assert find_quantities(text) == []
 
 
 def test_a_country_is_known_by_its_names_and_not_by_its_language():
