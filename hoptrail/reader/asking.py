@@ -48,6 +48,17 @@ def wanted(question: str) -> Wanted:
     return next((sort for sort, sign in _SIGNS.items() if re.match(rf"(?:{sign})", asking)), Wanted.ANYTHING)
 
 
+def is_side_by_side(question: str) -> bool:
+    """Whether it asks for a yes or no, or offers options, and so has no last step."""
+    return wanted(question) in (Wanted.YES_OR_NO, Wanted.OPTION)
+
+
+def wants_whole_date(question: str) -> bool:
+    return wanted(question) is Wanted.DATE and not re.search(
+        r"\b(?:year|month|decade|century)\b", question, re.I
+    )
+
+
 def focus(question: str) -> list[str]:
     """The first terms after the question word, which say what is asked for."""
     return terms(question[_asking_at(question) :])[:2]

@@ -1,4 +1,4 @@
-"""Turning the choice and gate models' scores into the chance that an answer is right."""
+"""What the gate's and the choice model's scores mean: when to abstain, and how sure to be."""
 
 import math
 from pathlib import Path
@@ -13,19 +13,20 @@ CALIBRATION = "calibration.json"
 
 
 class Scaling(BaseModel):
-    """Platt scaling, of two scores at once."""
+    """Platt scaling of the choice model's log-odds."""
 
-    choice: float
-    gate: float
+    slope: float
     bias: float
 
-    def probability(self, choice: float, gate: float) -> float:
-        return 1 / (1 + math.exp(-(self.choice * choice + self.gate * gate + self.bias)))
+    def probability(self, log_odds: float) -> float:
+        return 1 / (1 + math.exp(-(self.slope * log_odds + self.bias)))
 
 
 class Calibration(BaseModel):
     least_gate: float
-    """The gate's log-odds below which there is no answer."""
+    """The gate's log-odds below which the chain is not worth reading."""
+    least_support: float
+    """The sum of that and the chosen answer's log-odds below which the answer is withheld."""
     presets: dict[Preset, Scaling]
 
     @classmethod

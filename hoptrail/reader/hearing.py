@@ -9,10 +9,11 @@ from hoptrail.core.answer import Reading
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import words
 from hoptrail.core.trail import Trail
-from hoptrail.reader.asking import Wanted, wanted
+from hoptrail.reader.asking import Wanted, is_side_by_side, wanted, wants_whole_date
 from hoptrail.reader.compute.operations import compute
 from hoptrail.reader.extractive import ExtractiveReader, Findings
 from hoptrail.reader.generative import GenerativeReader
+from hoptrail.reader.shaping import with_whole_date
 from hoptrail.reader.steps import Decomposition, decompose
 
 _GUESSES = 3
@@ -78,8 +79,8 @@ class Hearing:
 
     @cached_property
     def decomposition(self) -> Decomposition:
-        side_by_side = self.wanted in (Wanted.YES_OR_NO, Wanted.OPTION)
-        return decompose(self.question, () if side_by_side else self.passages, self.readers.extractive)
+        passages = () if is_side_by_side(self.question) else self.passages
+        return decompose(self.question, passages, self.readers.extractive)
 
     @cached_property
     def spans(self) -> Findings:
@@ -96,9 +97,11 @@ class Hearing:
         """Each source's answers, best first. An exact answer leaves the sources unheard."""
         if self.computed:
             return {}
-        return {
-            Source.WHOLE: self.readers.main.readings(self.question, self.passages, _GUESSES)
-        } | self._besides_whole
+        whole = self.readers.main.readings(self.question, self.passages, _GUESSES)
+        said = {Source.WHOLE: whole} | self._besides_whole
+        if wants_whole_date(self.question):
+            said = {s: [with_whole_date(r, self.passages) for r in readings] for s, readings in said.items()}
+        return said
 
     @cached_property
     def _besides_whole(self) -> dict[Source, list[Reading]]:

@@ -4,13 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
 from hoptrail.core.answer import NO_READING, Reading, SubQuestion
 from hoptrail.core.settings import Preset
 from hoptrail.core.trail import Trail
 from hoptrail.reader.asking import Wanted, wants_several
-from hoptrail.reader.calibration import Calibration, Scaling
+from hoptrail.reader.calibration import Calibration
 from hoptrail.reader.features.choice import CHOICE
 from hoptrail.reader.features.gate import GATE
 from hoptrail.reader.grounding import is_grounded
@@ -31,41 +29,41 @@ class Panel:
     readers: Readers
     chooser: Trees
     gate: Trees
-    least_gate: float
-    scaling: Scaling | None
+    calibration: Calibration
+    preset: Preset | None
+    """None for readers that no preset has, whose confidence was not calibrated."""
 
     @classmethod
     def load(cls, readers: Readers, folder: Path, preset: Preset | None) -> Self:
-        """`preset` is None for readers that no preset has, whose scores were not calibrated."""
-        chooser = Trees.load(folder / CHOICE_WEIGHTS, CHOICE.names)
-        gate, calibration = Trees.load(folder / GATE_WEIGHTS, GATE.names), Calibration.load(folder)
-        return cls(
-            readers,
-            chooser,
-            gate,
-            calibration.least_gate,
-            calibration.presets.get(preset) if preset else None,
+        chooser, gate = (
+            Trees.load(folder / CHOICE_WEIGHTS, CHOICE.names),
+            Trees.load(folder / GATE_WEIGHTS, GATE.names),
         )
+        return cls(readers, chooser, gate, Calibration.load(folder), preset)
 
     @property
     def reader(self) -> Reader:
         return self.readers.main
 
     def answer(self, question: str, trail: Trail, abstain: bool) -> Verdict:
-        nothing = Verdict(NO_READING, 0.0 if self.scaling else None)
-        if not trail.passages:
-            return nothing
         hearing = Hearing(question, trail, self.readers)
-        gate = COMPUTED_GATE if hearing.computed else float(self.gate.log_odds(GATE.matrix([hearing]))[0])
-        if (abstain and gate < self.least_gate) or not hearing.candidates:
-            return replace(nothing, reading=replace(NO_READING, steps=hearing.decomposition.steps))
+        scaling = self.calibration.presets.get(self.preset) if self.preset else None
+        if not (chosen := trail.passages and self._chosen(hearing, abstain)):
+            return Verdict(replace(NO_READING, steps=hearing.decomposition.steps), 0.0 if scaling else None)
+        reading, log_odds = chosen
+        reading = reading if hearing.computed else self._finished(reading, hearing)
+        return Verdict(reading, scaling.probability(log_odds) if scaling else None)
 
+    def _chosen(self, hearing: Hearing, abstain: bool) -> tuple[Reading, float] | None:
+        gate = COMPUTED_GATE if hearing.computed else self.gate.log_odds(GATE.matrix([hearing]))[0]
+        if (abstain and gate < self.calibration.least_gate) or not hearing.candidates:
+            return None
         scores = self.chooser.log_odds(CHOICE.matrix(hearing.candidates))
-        reading = hearing.candidates[int(np.argmax(scores))].reading
-        if abstain and not is_grounded(reading, question, trail.passages):
-            return replace(nothing, reading=replace(NO_READING, steps=hearing.decomposition.steps))
-        confidence = self.scaling.probability(float(scores.max()), gate) if self.scaling else None
-        return Verdict(reading if hearing.computed else self._finished(reading, hearing), confidence)
+        reading = hearing.candidates[scores.argmax()].reading
+        supported = gate + scores.max() >= self.calibration.least_support
+        if abstain and not (supported and is_grounded(reading, hearing.question, hearing.passages)):
+            return None
+        return reading, float(scores.max())
 
     def _finished(self, reading: Reading, hearing: Hearing) -> Reading:
         parts, text = hearing.decomposition, reading.text or ""

@@ -1,4 +1,4 @@
-"""Giving a span the shape that the question asks for: a whole sentence, or a list."""
+"""Giving a span the shape that the question asks for: a whole date or sentence, or a list."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from dataclasses import replace
 from hoptrail.core.answer import Reading, Value
 from hoptrail.core.passage import Passage, Span
 from hoptrail.core.text import terms
+from hoptrail.reader.compute.dates import find_dates
 from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.reader.subjects import resemblance
 
@@ -25,6 +26,16 @@ def as_sentence(reading: Reading, question: str, passages: Sequence[Passage]) ->
     having = [p.text[slice(*span)] for p, span in _sentences(passages) if text in p.text[slice(*span)]]
     sentence = max(having, key=lambda sentence: len(asked.intersection(terms(sentence))), default=text)
     return replace(reading, text=sentence) if len(sentence) <= _LONGEST_SENTENCE_CHARS else reading
+
+
+def with_whole_date(reading: Reading, passages: Sequence[Passage]) -> Reading:
+    """The day of which the span is only the year, if the passages have just one."""
+    text = reading.text or ""
+    if reading.kind != "span" or not re.fullmatch(r"\d{3,4}", text):
+        return reading
+    dates = (passage.text[slice(*date.span)] for passage in passages for date in find_dates(passage.text))
+    having = {date for date in dates if re.search(rf"\b{text}\b", date)} - {text}
+    return replace(reading, text=having.pop()) if len(having) == 1 else reading
 
 
 def with_other_items(

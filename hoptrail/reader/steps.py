@@ -9,7 +9,7 @@ from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage, Span
 from hoptrail.core.text import WORD, term, terms
 from hoptrail.reader.descriptions import Clues, description, with_kin_spelled_out
-from hoptrail.reader.extractive import ExtractiveReader
+from hoptrail.reader.extractive import ExtractiveReader, Findings
 from hoptrail.reader.subjects import is_about_a_person, mentions, names, resemblance, subject, with_marks
 
 _SAME_NAME = 0.6
@@ -43,6 +43,10 @@ def decompose(question: str, passages: Sequence[Passage], reader: ExtractiveRead
             rest = rest[: span[0]] + bridge + rest[span[1] :]
         bridges.append(bridge)
     return Decomposition((*steps,), (*bridges,), rest if steps else question)
+
+
+def last_step(question: str, passages: Sequence[Passage], reader: ExtractiveReader) -> Findings:
+    return reader.find(decompose(question, passages, reader).rest, passages[-1:])
 
 
 def _shared_names(question: str, passage: Passage, later: Sequence[Passage]) -> list[str]:

@@ -41,7 +41,7 @@ class Extractor(ABC):
         self._tokenizer.enable_truncation(self.window)
         self._counter.no_truncation()
         # The loop and then the answer may read the same chain.
-        self.extract = lru_cache(4)(self._extract)
+        self.extract = lru_cache(8)(self._extract)
 
     def count_tokens(self, text: str) -> int:
         return len(self._counter.encode(text).ids)

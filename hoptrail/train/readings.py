@@ -6,8 +6,10 @@ from enum import Enum, auto
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hoptrail.core.deadline import Deadline
+from hoptrail.core.errors import InputError
 from hoptrail.core.limits import DEFAULT_TOP
 from hoptrail.core.settings import Preset, Settings
 from hoptrail.core.trail import Trail
@@ -37,8 +39,8 @@ GATE_OPTIONS = {
 }
 CHOICE_OPTIONS = GATE_OPTIONS | {"objective": "cross_entropy", "num_leaves": 12, "min_data_in_leaf": 30}
 
-# The gate lets through this share of the calibration questions, whose answers are all in their corpus.
-_ANSWERED_SHARE = 0.91
+# Of the calibration questions, whose answers are all in their corpus: the shares that are read, and answered.
+_READ_SHARE, _ANSWERED_SHARE = 0.96, 0.89
 _NEWTON_STEPS, _PRIOR_WEIGHT = 50, 2.0
 
 
@@ -93,29 +95,36 @@ def heard_of(settings: Settings, withheld: Withheld, episode: Episode, trail: Tr
 
 
 def calibrated(heard: Sequence[Heard], gate: Trees, chooser: Trees) -> Calibration:
-    """From questions that neither model has seen."""
-    heard = [one for one in heard if one.choices]  # with no chain, the gate is never reached
-    gates = [float(gate.log_odds(h.gate.rows)[0]) if len(h.gate.rows) else COMPUTED_GATE for h in heard]
-    presets = {}
-    for preset in dict.fromkeys(preset for h in heard for preset in h.choices):
-        scores, right = [], []
-        for one, gate_score in zip(heard, gates, strict=True):
-            if (table := one.choices.get(preset)) and len(table.rows):
-                odds = chooser.log_odds(table.rows)
-                scores.append([odds.max(), gate_score, 1.0])
-                right.append(table.labels[odds.argmax()] > RIGHT_ABOVE)
-        presets[preset] = _scaling(np.array(scores).reshape(-1, 3), np.array(right))
-    return Calibration(least_gate=round(float(np.quantile(gates, 1 - _ANSWERED_SHARE)), 3), presets=presets)
+    """From questions that neither model has seen. The thresholds are those for the first preset heard."""
+    heard = [one for one in heard if one.choices and all(len(table.rows) for table in one.choices.values())]
+    if not heard:
+        raise InputError("No question to calibrate on got an answer; name more or larger files.")
+    gates = np.array([gate.log_odds(h.gate.rows)[0] if len(h.gate.rows) else COMPUTED_GATE for h in heard])
+    best, presets = {}, {}
+    for preset in heard[0].choices:
+        tables = [one.choices[preset] for one in heard]
+        odds = [chooser.log_odds(table.rows) for table in tables]
+        right = [table.labels[its.argmax()] > RIGHT_ABOVE for table, its in zip(tables, odds, strict=True)]
+        best[preset] = np.array([its.max() for its in odds])
+        presets[preset] = _scaling(best[preset], np.array(right))
+    least_gate = float(np.quantile(gates, 1 - _READ_SHARE))
+    support = gates + next(iter(best.values()))
+    least_support = float(
+        np.quantile(np.where(gates < least_gate, support.min(), support), 1 - _ANSWERED_SHARE)
+    )
+    return Calibration(
+        least_gate=round(least_gate, 3), least_support=round(least_support, 3), presets=presets
+    )
 
 
-def _scaling(scores: np.ndarray, right: np.ndarray) -> Scaling:
+def _scaling(odds: NDArray[np.float64], right: NDArray[np.bool]) -> Scaling:
     """Logistic regression, drawn towards the choice model's own estimate where the questions are few."""
-    prior = np.array([1.0, 0.0, 0.0])
+    rows, prior = np.column_stack([odds, np.ones(len(odds))]), np.array([1.0, 0.0])
     weights = prior.copy()
     for _ in range(_NEWTON_STEPS):
-        chances = 1 / (1 + np.exp(-scores @ weights))
-        gradient = scores.T @ (chances - right) + _PRIOR_WEIGHT * (weights - prior)
-        curvature = (scores.T * chances * (1 - chances)) @ scores + _PRIOR_WEIGHT * np.eye(3)
+        chances = 1 / (1 + np.exp(-rows @ weights))
+        gradient = rows.T @ (chances - right) + _PRIOR_WEIGHT * (weights - prior)
+        curvature = (rows.T * chances * (1 - chances)) @ rows + _PRIOR_WEIGHT * np.eye(2)
         weights -= np.linalg.solve(curvature, gradient) / 2
-    choice, gate, bias = weights.round(3).tolist()
-    return Scaling(choice=choice, gate=gate, bias=bias)
+    slope, bias = weights.round(3).tolist()
+    return Scaling(slope=slope, bias=bias)

@@ -8,7 +8,7 @@ from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage, Span
 from hoptrail.core.text import terms
 from hoptrail.reader.compute.dates import find_dates
-from hoptrail.reader.subjects import mentions, names, subject, with_marks
+from hoptrail.reader.subjects import is_about_a_person, mentions, names, subject, with_marks
 
 _BEFORE_OR = re.compile(r"(?:['’]s \w+| \w+| by [^,?]+)?[\s,\"”']*\bor\b(?:[\s\"“']+[^\s,?]+){0,5}?[\s\"“']+")
 _LIST_GAP = re.compile(r"[\"”']?,\s*(?:the\s+(?:\w+\s+of\s+)?)?[\"“']?")
@@ -63,6 +63,8 @@ def frame(question: str, passages: Sequence[Passage]) -> Frame:
 def side_named(name: str, passages: Sequence[Passage]) -> Side:
     wanted = set(terms(name))
     about = [p for p in passages if wanted and wanted <= set(terms(subject(p)))]
+    # A person goes by a part of the name, but "Tangled" is not "Tangled Ever After".
+    about = [p for p in about if is_about_a_person(p) or len(terms(subject(p))) <= 2 * len(wanted)]
     if len({passage.title for passage in about}) == 1:
         return Side(name, (*about,), True)
     bare = re.sub(r"^the\s+", "", name, flags=re.I)

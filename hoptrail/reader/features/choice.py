@@ -65,6 +65,14 @@ def step_span_agreement(c: Candidate) -> float:
     return _agreement(c, Source.STEP_SPAN)
 
 
+@CHOICE.contrasted
+def steps_concur(c: Candidate) -> float:
+    """The lesser of the two readers' agreement with it on the last sub-question."""
+    if Source.STEP not in c.hearing.said:
+        return nan
+    return min(_agreement(c, Source.STEP), _agreement(c, Source.STEP_SPAN))
+
+
 @CHOICE
 def span_margin(c: Candidate) -> float:
     """How sure the extractor is that the chain has an answer, or of the values that were computed with."""
@@ -102,7 +110,9 @@ def fits_question(c: Candidate) -> float:
                 re.search(r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten)\b", c.text.lower())
             )
         case Wanted.PERSON | Wanted.PLACE:
-            return not c.text.islower() and not c.text[0].isdigit()
+            return not re.search(r"\d{3}", c.text) and (
+                not c.text.islower() or c.hearing.passages[0].text.islower()
+            )
     return nan
 
 

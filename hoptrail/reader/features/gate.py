@@ -6,7 +6,7 @@ None comes from a generator, which answers as readily from memory.
 from math import nan
 
 from hoptrail.core.text import terms
-from hoptrail.reader.asking import Wanted, focus
+from hoptrail.reader.asking import focus, is_side_by_side
 from hoptrail.reader.hearing import Hearing
 from hoptrail.reader.subjects import mentions, names, resemblance
 from hoptrail.runtime.trees import Features
@@ -65,7 +65,7 @@ def question_terms(h: Hearing) -> float:
 @GATE
 def side_by_side(h: Hearing) -> float:
     """Whether it asks for a yes or no, or offers options."""
-    return h.wanted in (Wanted.YES_OR_NO, Wanted.OPTION)
+    return is_side_by_side(h.question)
 
 
 @GATE
