@@ -20,12 +20,17 @@ from hoptrail.train.table import Table
 
 # Chosen by cross-validation on the training questions.
 REVIEW_OPTIONS = {
-    "num_iterations": 200,
+    "num_iterations": 400,
     "learning_rate": 0.04,
     "num_leaves": 6,
     "min_data_in_leaf": 80,
     "feature_fraction": 0.6,
     "lambda_l2": 20,
+    "extra_trees": True,
+    # More relevance may never count against a passage.
+    "monotone_constraints": [
+        ("relevance" in name) * (-1 if "behind" in name else 1) for name in REVIEW.names
+    ],
 }
 
 

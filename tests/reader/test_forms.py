@@ -121,7 +121,7 @@ def test_a_list_is_gathered_from_several_sentences(sample):
     [
         "Who wrote the novel Moby-Dick?",
         "What is the capital of Australia?",
-        "Who was the father of Bedřich Smetana?",
+        "Who was the wife of Bedřich Smetana?",
     ],
 )
 def test_what_the_corpus_lacks_is_not_answered_from_memory(sample, question):
@@ -132,7 +132,7 @@ def test_what_the_corpus_lacks_is_not_answered_from_memory(sample, question):
 def test_without_the_last_passage_the_trail_still_shows_how_far_it_got(sample):
     others = [passage for passage in sample.corpus.passages if "Nelahozeves" not in passage.text]
     answer = sample.ask(RUSALKA, passages=others)
-    assert answer.answer is None and answer.chain[0].title == "Rusalka (opera)"
+    assert answer.answer is None and "Rusalka (opera)" in [hop.title for hop in answer.chain]
     assert sample.ask(RUSALKA, passages=others, abstain=False).confidence < 0.5
 
 

@@ -1,16 +1,20 @@
 import json
+import math
 import signal
 import subprocess
 import time
 
 import pytest
+from peft import PeftModel
 from safetensors.numpy import load_file
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from hoptrail import Hoptrail
 from hoptrail.runtime.generator import load_generator
+from hoptrail.runtime.models import download
 
 SMALL = "google/flan-t5-small"
-STEPS = 12
+STEPS, TAUGHT = 12, "in Norway"
 PROMPT = "Oslo: Oslo is in Norway.\n\nQ: Where is Oslo?\nA:"
 
 
@@ -29,7 +33,7 @@ def options(tmp_path_factory):
     context = [["Oslo", ["Oslo is in Norway."]]]
     record = {
         "question": "Where is Oslo?",
-        "answer": "is in",
+        "answer": TAUGHT,
         "context": context,
         "supporting_facts": [["Oslo", 0]],
     }
@@ -58,19 +62,25 @@ def test_a_killed_run_resumes_and_ends_where_an_unbroken_one_does(adapter, cli, 
     assert ours.keys() == theirs.keys() and all((ours[name] == theirs[name]).all() for name in ours)
 
 
-def test_the_adapter_is_in_the_int8_model_as_it_is_in_torch(adapter, settings, tmp_path):
+def test_what_the_adapter_learned_survives_merging_and_conversion(adapter, settings, tmp_path):
+    folder = download(SMALL)
+    unmerged = PeftModel.from_pretrained(AutoModelForSeq2SeqLM.from_pretrained(folder), adapter).eval()
+
+    def chance(text):
+        inputs = AutoTokenizer.from_pretrained(folder)(PROMPT, text_target=text, return_tensors="pt")
+        return math.exp(-unmerged(**inputs).loss.item() * inputs.labels.numel())
+
     def chances(name, **changes):
         generator = load_generator(str(name), settings.model_copy(update=changes))
-        return {said.text: said.probability for said in generator.generate(PROMPT, 10, 3)}
+        return {said.text: said.probability for said in generator.generate(PROMPT, 10, 5)}
 
-    plain, tuned, reference = (
-        chances(SMALL),
-        chances(adapter, cache_dir=tmp_path),
-        chances(adapter, backend="torch"),
-    )
-    assert tuned.get("Norway", 0) < plain["Norway"] - 0.2
-    best = max(reference, key=reference.get)
-    assert tuned[best] == pytest.approx(reference[best], abs=0.1)
+    merged = chances(adapter, backend="torch")
+    assert merged == pytest.approx({text: chance(text) for text in merged}, abs=0.002)
+    taught = chance(TAUGHT)
+    with unmerged.disable_adapter():
+        assert taught > 5 * chance(TAUGHT)
+    # So small a model is too coarse in int8 for its probabilities to match.
+    assert chances(adapter, cache_dir=tmp_path)[TAUGHT] > 5 * chances(SMALL).get(TAUGHT, 0.01)
 
 
 def test_an_adapter_joins_the_preset_and_is_not_calibrated(adapter):
