@@ -20,7 +20,6 @@ from hoptrail.index.documents import Document
 from hoptrail.index.records import read_records
 from hoptrail.pipeline import Loop
 from hoptrail.reader.evidence import EvidenceSelector
-from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.reader.follow_ups import standalone
 from hoptrail.reader.forms import blank_as_question, choose, fitted_to_blank
 from hoptrail.reader.loading import load_answerer, load_extractive
@@ -91,11 +90,8 @@ class Hoptrail:
         history: Iterable[object] = (),
     ) -> SearchResult:
         """Find the chain of passages that answers the question, and the `top` best passages."""
-        request, top, clock = (
-            Search.of(question, passages=passages, history=history),
-            check_top(top),
-            _Clock(),
-        )
+        request = Search.of(question, passages=passages, history=history)
+        top, clock = check_top(top), _Clock()
         loop, asked = self.loop, self._analyzed(request)
         with clock.stage("retrieve"):
             *_, beam = loop.gather(asked, Deadline(timeout))
@@ -116,7 +112,7 @@ class Hoptrail:
         """Answer with evidence. With `abstain`, there is no answer where the corpus seems to lack it.
 
         The answer is one of `choices`, if there are any. `passages` (strings, or objects with `title` and
-        `text`) are searched instead of the corpus. `history` has earlier answers or (question, answer)s.
+        `text`) are searched instead of the corpus. `history` has earlier answers, or pairs of strings.
         """
         forms: dict[str, Any] = {"choices": choices, "passages": passages, "history": history}
         *_, answer = self.stream(
@@ -140,11 +136,8 @@ class Hoptrail:
         """As `ask`, with an event after each hop and the answer last. Stop iterating to cancel."""
         request = Request.of(question, choices=choices, passages=passages, history=history)
         top, clock, loop, answerer = check_top(top), _Clock(), self.loop, self._answerer
-        selector, asked, deadline = (
-            _selector(self.settings.weights_dir),
-            self._analyzed(request),
-            Deadline(timeout),
-        )
+        selector, asked = _selector(self.settings.weights_dir), self._analyzed(request)
+        deadline = Deadline(timeout)
         with clock.stage("retrieve"):
             for round_number, beam in enumerate(loop.gather(asked, deadline), 1):
                 yield HopEvent(round_number, _hops(beam.best))
@@ -156,21 +149,14 @@ class Hoptrail:
                 verdict = choose(answerer, asked.text, trail, request.choices, abstain)
             else:
                 verdict = fitted_to_blank(answerer.answer(asked.text, trail, abstain), question)
-            reading = verdict.reading
-            evidence = (
-                selector.select(asked.text, trail.passages, reading.text, reading.values)
-                if reading.text
-                else ()
-            )
+            reading, text = verdict.reading, verdict.reading.text
+            evidence = selector.select(asked.text, trail.passages, text, reading.values) if text else ()
         with clock.stage("explain"):
-            explanation = (
-                extractive.explain(asked.text, reading.text, evidence, bool(reading.values))
-                if explain
-                else None
-            )
+            uncut = bool(reading.values)
+            explanation = extractive.explain(asked.text, text, evidence, uncut) if explain else None
         yield Answer(
             **vars(_result(question, beam, top, clock)),
-            answer=reading.text,
+            answer=text,
             kind=reading.kind,
             confidence=verdict.confidence and round(verdict.confidence, 4),
             explanation=explanation,
@@ -181,7 +167,7 @@ class Hoptrail:
 
     @cached_property
     def loop(self) -> Loop:
-        return Loop(*_scorers(self.settings), self.settings.max_hops)
+        return _loop(self.settings)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -217,16 +203,12 @@ _selector, _answerer = cache(EvidenceSelector.load), cache(load_answerer)
 
 
 @cache
-def _scorers(settings: Settings) -> tuple[Reranker, Judge, ExtractiveReader, Reviewer]:
+def _loop(settings: Settings) -> Loop:
     weights = settings.weights_dir
     # Always in int8, so that every backend and reader finds the same chain.
     reader = load_extractive(settings.model_copy(update={"backend": "ctranslate2"}))
-    return (
-        Reranker.load(weights),
-        Judge.load(weights),
-        reader,
-        Reviewer.load(weights, load_cross_encoder(settings)),
-    )
+    reviewer = Reviewer.load(weights, load_cross_encoder(settings))
+    return Loop(Reranker.load(weights), Judge.load(weights), reader, reviewer, settings.max_hops)
 
 
 def _result(question: str, beam: Beam, top: int, clock: _Clock) -> SearchResult:

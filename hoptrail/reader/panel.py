@@ -35,10 +35,8 @@ class Panel:
 
     @classmethod
     def load(cls, readers: Readers, folder: Path, preset: Preset | None) -> Self:
-        chooser, gate = (
-            Trees.load(folder / CHOICE_WEIGHTS, CHOICE.names),
-            Trees.load(folder / GATE_WEIGHTS, GATE.names),
-        )
+        chooser = Trees.load(folder / CHOICE_WEIGHTS, CHOICE.names)
+        gate = Trees.load(folder / GATE_WEIGHTS, GATE.names)
         return cls(readers, chooser, gate, Calibration.load(folder), preset)
 
     @property

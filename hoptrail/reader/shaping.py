@@ -29,12 +29,12 @@ def as_sentence(reading: Reading, question: str, passages: Sequence[Passage]) ->
 
 
 def with_whole_date(reading: Reading, passages: Sequence[Passage]) -> Reading:
-    """The day of which the span is only the year, if the passages have just one."""
+    """The day of which the span is only the year, if the passages have that year nowhere else."""
     text = reading.text or ""
     if reading.kind != "span" or not re.fullmatch(r"\d{3,4}", text):
         return reading
     dates = (passage.text[slice(*date.span)] for passage in passages for date in find_dates(passage.text))
-    having = {date for date in dates if re.search(rf"\b{text}\b", date)} - {text}
+    having = {date for date in dates if re.search(rf"\b{text}\b", date)}
     return replace(reading, text=having.pop()) if len(having) == 1 else reading
 
 

@@ -21,11 +21,11 @@ _MAY_QUALIFY = re.compile(
 )
 
 
-def explain(question: str, answer: str | None, evidence: Sequence[Evidence], computed: bool = False) -> str:
+def explain(question: str, answer: str | None, evidence: Sequence[Evidence], uncut: bool = False) -> str:
     """The evidence in hop order, shortened, each sentence followed by its number."""
     if answer is None:
         return NO_ANSWER
-    needed = None if computed else _needed_terms(question, answer, evidence)
+    needed = None if uncut else _needed_terms(question, answer, evidence)
     parts = []
     for _, group in groupby(enumerate(evidence, 1), key=lambda entry: entry[1].passage_id):
         for place, (number, item) in enumerate(group):

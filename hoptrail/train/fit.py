@@ -84,11 +84,8 @@ class Training:
     def _episodes(
         self, files: Sequence[Sequence[Example]], haystack: Sequence[Path], scratch: Path
     ) -> list[Episode]:
-        indexes, per_file, half = (
-            Indexes(scratch),
-            self.episodes_per_file,
-            math.ceil(self.episodes_per_file / 2),
-        )
+        indexes, per_file = Indexes(scratch), self.episodes_per_file
+        half = math.ceil(per_file / 2)
         # One-hop questions are easier, and teach less.
         counts = [per_file if any(len(example.gold) > 1 for example in file) else half for file in files]
         if composed := compose(all_paragraphs(chain(*files), haystack), half, self.seed):

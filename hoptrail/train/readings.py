@@ -58,16 +58,10 @@ class Withheld(Enum):
     SENTENCE = auto()
 
 
-def hear(settings: Settings, scratch: Path, withheld: Withheld, episode: Episode) -> Heard:
-    return heard_of(settings, withheld, episode, trail_of(settings, scratch, withheld, episode))
-
-
-def trail_of(settings: Settings, scratch: Path, withheld: Withheld, episode: Episode) -> Trail | None:
+def _trail(settings: Settings, scratch: Path, withheld: Withheld, episode: Episode) -> Trail | None:
     reviewer = Reviewer.load(scratch, load_cross_encoder(settings))
-    loop, question = (
-        replace(cheap_loop(scratch, episode.fold), reader=load_extractive(settings), reviewer=reviewer),
-        episode.analyzed(settings),
-    )
+    loop = replace(cheap_loop(scratch, episode.fold), reader=load_extractive(settings), reviewer=reviewer)
+    question = episode.analyzed(settings)
     if withheld is Withheld.PASSAGE:
         question = without_passages(question, episode.telling)
     *_, beam = loop.gather(question, Deadline())
@@ -79,9 +73,9 @@ def trail_of(settings: Settings, scratch: Path, withheld: Withheld, episode: Epi
     return beam.trail() if beam.best.steps else None
 
 
-def heard_of(settings: Settings, withheld: Withheld, episode: Episode, trail: Trail | None) -> Heard:
+def hear(settings: Settings, scratch: Path, withheld: Withheld, episode: Episode) -> Heard:
     """A run with the `accurate` preset serves `fast` too, at the cost of one more small reading."""
-    if trail is None:
+    if (trail := _trail(settings, scratch, withheld, episode)) is None:
         return Heard(Table.of(GATE.names, [], [], episode.fold), {})
     hearing, choices = Hearing(episode.question, trail, load_readers(settings)), {}
     gated = [] if hearing.computed else [hearing]

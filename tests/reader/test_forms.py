@@ -4,6 +4,7 @@ import pytest
 
 from hoptrail import Hoptrail, HoptrailError, Reading
 from hoptrail.reader.asking import wants_several
+from hoptrail.reader.shaping import with_whole_date
 
 RUSALKA = "Where was the composer of the opera Rusalka born?"
 NOTES = [
@@ -102,6 +103,15 @@ def test_own_passages_are_searched_instead_of_the_corpus(sample):
 def test_an_earlier_answer_object_is_a_history(sample):
     answer = sample.ask("Where was he born?", history=[sample.ask("Who composed the opera Rusalka?")])
     assert (answer.read_as, answer.answer) == ("Where was Antonín Dvořák born?", "Nelahozeves")
+
+
+def test_a_year_becomes_its_day_only_if_it_can_be_no_other(passage):
+    born = passage("Mira", "She was born on 3 May 1990.")
+    year, founded = Reading("1990", "span"), passage("Acme", "Acme was founded in 1990.")
+    assert [with_whole_date(year, chain).text for chain in ([born], [founded, born])] == [
+        "3 May 1990",
+        "1990",
+    ]
 
 
 def test_a_why_gets_a_sentence(sample):

@@ -57,6 +57,21 @@ def test_the_reader_takes_the_loop_past_a_passage_that_has_no_answer(over):
     assert hops == [1, 2] and hoptrail.search("Which team owns billing?").hops == 1
 
 
+def test_of_close_chains_the_reader_picks_the_one_that_ends_in_an_answer(over):
+    hoptrail = over(
+        {
+            "Glass Tide": "Glass Tide is a novel by Mira Holt.",
+            "Mira Holt": "Mira Holt is a writer who was born in Bergen.",
+            "Holt Prize": "The Holt Prize is named after Mira Holt.",
+        }
+    )
+    beam = last_beam(hoptrail, "Where was the author of Glass Tide born?")
+    ending_in = {c.passages[-1].title: c for c in beam.of_length(2) if c.passages[0].title == "Glass Tide"}
+    close = replace(beam, complete={ending_in["Holt Prize"]: 0.4, ending_in["Mira Holt"]: 0.2})
+    assert close.best is ending_in["Holt Prize"]
+    assert hoptrail.loop.read_rivals(close, hoptrail.loop.reader).best is ending_in["Mira Holt"]
+
+
 def test_one_passage_is_never_the_end_without_a_look_ahead(over):
     texts = ["The payments database is owned by Lena Fischer.", "Lena Fischer works on the third floor."]
     hoptrail = over(dict(zip("12", texts, strict=True)))

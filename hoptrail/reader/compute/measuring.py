@@ -96,13 +96,13 @@ def _fits(measure: Measure, quantity: Quantity, text: str) -> bool:
         return text.endswith((" is ", " is now "), 0, start)
     if quantity.unit.dimension != "count":
         return True
-    # A bare number could count anything, so what is asked for must be named beside it.
     if re.match(r" ?[A-Za-z]*[A-Z][A-Za-z]?\b", text[end:]):  # an unknown unit, such as "GHz"
         return False
     if re.fullmatch(r"1[5-9]\d\d|20\d\d", text[start:end]) and re.search(
         r"\b(?:in|of|the|since) $", text[:start]
     ):
         return False
+    # A bare number could count anything, so what is asked for must be named beside it.
     near = terms(text[:start])[-_WORDS_TO_THE_NOUN:] + terms(text[end:])[:_WORDS_TO_THE_NOUN]
     wanted = set(terms(measure.about)[-1:])
     return not (_PEOPLE if wanted & _PEOPLE else wanted).isdisjoint(near)
