@@ -57,12 +57,9 @@ class Evaluation:
             self._write("predictions.json", predictions.model_dump())
         if not all(example.answers for example in examples):
             return {}
-        scores = answers.score(
-            examples, [*answered.values()], benchmark.layout in (Layout.HOTPOTQA, Layout.BEERQA)
-        )
-        return (
-            scores | hotpotqa.score(examples, predictions) if benchmark.layout is Layout.HOTPOTQA else scores
-        )
+        yes_no_rule = benchmark.layout in (Layout.HOTPOTQA, Layout.BEERQA)
+        scores = answers.score(examples, [*answered.values()], yes_no_rule)
+        return scores | hotpotqa.score(examples, predictions) if any(e.facts for e in examples) else scores
 
     def _prepare(self) -> Benchmark:
         """Whatever can be wrong with the file or the folder is found before the run, and not after it."""

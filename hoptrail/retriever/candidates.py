@@ -51,6 +51,7 @@ class Retriever:
     def __init__(self, question: Question, sources: frozenset[Via] = frozenset(Via)) -> None:
         self._question, self._corpus, self._sources = question, question.lexicon.corpus, sources
         self._search: Callable[[Query, int], list[int]] = cache(self._corpus.search)
+        self._nearest = cache(self._search_vectors)
         self._match = cache(lambda number: Match(question.lexicon.profile(number), question))
 
     def propose(
@@ -114,7 +115,7 @@ class Retriever:
                 yield Found(Via.READER, partial_answer, self._among(numbers, wanted))
             yield with_name(Via.READER, partial_answer, terms(partial_answer), _HITS_BY_NAME[0])
 
-    def _nearest(self, text: str) -> Found:
+    def _search_vectors(self, text: str) -> Found:
         vector = self._question.lexicon.embedder.embed([text])[0]
         return Found(Via.DENSE, text, self._corpus.nearest(vector, _DENSE_HITS))
 

@@ -28,8 +28,7 @@ class Match:
         self.likeness = self._likeness(profile.word_rows, self.mask)
         """For each term of the question, how near the passage comes to having it."""
 
-        keys = profile.title_keys | profile.opening_keys
-        named = (title for title in question.titles if title.mention.key in keys)
+        named = (title for title in question.titles if self.number in title.mention.targets)
         self.named = max(named, key=lambda title: (title.rarity, len(title.text)), default=None)
         """The question's mention of this passage's title."""
         self.feature_values: list[float] | None = None

@@ -10,7 +10,6 @@ import numpy as np
 
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import WORD, bare_title, term, terms
-from hoptrail.index.titles import opening_names, title_names
 from hoptrail.runtime.embedder import Embedder
 
 # Whatever a passage says later still counts for BM25, but costs the loop no time.
@@ -51,7 +50,6 @@ class Profile:
         """What the passage is about: its title, or how it opens if the title is only a file's name."""
         self.subject_terms = list(map(term, self.subject_words))
         self.subject_phrase = phrase(self.subject_terms)
-        self.title_keys, self.opening_keys = title_names(passage), opening_names(passage)
         self.counts.update(self.title_terms)
 
         self.word_rows = np.fromiter(

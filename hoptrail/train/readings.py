@@ -40,7 +40,7 @@ GATE_OPTIONS = {
 CHOICE_OPTIONS = GATE_OPTIONS | {"objective": "cross_entropy", "num_leaves": 12, "min_data_in_leaf": 30}
 
 # Of the calibration questions, whose answers are all in their corpus: the shares that are read, and answered.
-_READ_SHARE, _ANSWERED_SHARE = 0.96, 0.89
+_READ_SHARE, _ANSWERED_SHARE = 0.96, 0.875
 _NEWTON_STEPS, _PRIOR_WEIGHT = 50, 2.0
 
 
