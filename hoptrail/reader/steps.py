@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hoptrail.core.answer import SubQuestion
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage, Span
-from hoptrail.core.text import WORD, term, terms
+from hoptrail.core.text import WORD, term, terms, words
 from hoptrail.reader.descriptions import Clues, description, with_kin_spelled_out
 from hoptrail.reader.extractive import ExtractiveReader, Findings
 from hoptrail.reader.subjects import is_about_a_person, mentions, names, resemblance, subject, with_marks
@@ -50,7 +50,7 @@ def last_step(question: str, passages: Sequence[Passage], reader: ExtractiveRead
 
 
 def _shared_names(question: str, passage: Passage, later: Sequence[Passage]) -> list[str]:
-    """The subject of a later passage if this one names it, or else the other names that both have."""
+    """The subject of a later passage that this one names or links to, or else the names that both have."""
     asked = set(terms(question))
 
     def fresh(found: Iterable[str]) -> list[str]:
@@ -59,7 +59,8 @@ def _shared_names(question: str, passage: Passage, later: Sequence[Passage]) -> 
     sentences = map(passage.sentence, range(min(len(passage.sentences), _SEARCHED_SENTENCES)))
     written = fresh(sentence[start:end] for sentence in sentences for start, end in name_spans(sentence))
     for other in later:
-        if any(any(mentions(title, passage.text)) for title in fresh(names(other))):
+        linked = any(words(link.target) == words(name) for link in passage.links for name in names(other))
+        if linked or any(any(mentions(title, passage.text)) for title in fresh(names(other))):
             return [subject(other)]
         titled = [name for name in written if resemblance(name, subject(other)) >= _SAME_NAME]
         shared = [name for name in fresh([subject(passage), *written]) if name in other.titled_text]

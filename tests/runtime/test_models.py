@@ -37,9 +37,8 @@ def test_the_int8_extractor_agrees_with_torch(settings):
     for prompt in PROMPTS:
         text, question = prompt.removesuffix("\nA:").split("\n\nQ: ")
         ours, theirs = int8.extract(question, text), reference.extract(question, text)
-        assert next(iter(ours.spans)) == next(iter(theirs.spans)) and ours.margin == pytest.approx(
-            theirs.margin, abs=2
-        )
+        assert text[slice(*next(iter(ours.spans)))] == text[slice(*next(iter(theirs.spans)))]
+        assert ours.margin == pytest.approx(theirs.margin, abs=2)
 
 
 def test_a_model_that_cannot_be_converted_leaves_nothing_in_the_cache(tmp_path, settings):

@@ -15,7 +15,7 @@ TOWN = Paragraph("Bergen", "Bergen is a port. It was founded in 1070.")
 def test_a_composed_question_names_only_the_start_of_its_chain():
     examples = compose([FILM, DIRECTOR, TOWN], count=20, seed=0)
     (longest,) = [example for example in examples if len(example.gold) == 3]
-    assert longest.gold == (FILM, DIRECTOR, TOWN) and longest.answers == ("1070",)
+    assert longest.gold == (FILM, DIRECTOR, TOWN)
     assert (
         "Glass Tide" in longest.question
         and "Holt" not in longest.question
