@@ -3,9 +3,9 @@ import pytest
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from hoptrail.core.errors import ModelError
-from hoptrail.core.settings import EXTRACTOR, PRESET_READERS
+from hoptrail.core.settings import PRESET_READERS
+from hoptrail.reader.loading import load_extractive
 from hoptrail.runtime.cross_encoder import CROSS_ENCODER, load_cross_encoder
-from hoptrail.runtime.extractor import load_extractor
 from hoptrail.runtime.generator import Int8Generator, load_generator
 from hoptrail.runtime.models import converted, download
 from hoptrail.runtime.trees import Features, Trees
@@ -29,16 +29,14 @@ def test_int8_agrees_with_the_torch_reference(settings):
         assert int8.count_tokens(prompt) == reference.count_tokens(prompt)
 
 
-def test_the_int8_extractor_agrees_with_torch(settings):
-    int8, reference = (
-        load_extractor(EXTRACTOR, settings.model_copy(update={"backend": b}))
-        for b in ("ctranslate2", "torch")
-    )
+def test_the_int8_extractor_agrees_with_torch(settings, passage):
+    backends = (settings.model_copy(update={"backend": name}) for name in ("ctranslate2", "torch"))
+    int8, reference = map(load_extractive, backends)
     for prompt in PROMPTS:
         text, question = prompt.removesuffix("\nA:").split("\n\nQ: ")
-        ours, theirs = int8.extract(question, text), reference.extract(question, text)
-        assert text[slice(*next(iter(ours.spans)))] == text[slice(*next(iter(theirs.spans)))]
-        assert ours.margin == pytest.approx(theirs.margin, abs=2)
+        chain = [passage(*text.split(": ", 1))]
+        ours, theirs = int8.find(question, chain), reference.find(question, chain)
+        assert ours.best == theirs.best and ours.margin == pytest.approx(theirs.margin, abs=2)
 
 
 def test_a_model_that_cannot_be_converted_leaves_nothing_in_the_cache(tmp_path, settings):
