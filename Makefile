@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 INSTALLED := .venv/installed
+# Outside the checkout, because under root the tests run OpenSearch as another user.
+export TEST_ENGINES ?= /var/tmp/hoptrail-engines-$(shell id -u)
 
-.PHONY: install demo test lint
+.PHONY: install engines demo test lint
 
 install: $(INSTALLED)
 
@@ -14,6 +16,12 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(INSTALL) --no-deps torch 2>/dev/null || $(INSTALL) --no-deps torch --index-url https://download.pytorch.org/whl/cpu
 	$(INSTALL) --editable '.[dev]'
 	touch $@
+
+# Java and OpenSearch, for the tests of the other BM25 engines. Without them those tests are skipped.
+engines: $(TEST_ENGINES)/bin/java
+
+$(TEST_ENGINES)/bin/java:
+	micromamba create --yes --quiet --prefix $(TEST_ENGINES) --channel conda-forge opensearch=3 openjdk=21
 
 demo: install
 	$(BIN)/hoptrail ask "Where was the composer of the opera Rusalka born?"

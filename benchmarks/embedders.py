@@ -75,7 +75,9 @@ def main() -> None:
         start = time.process_time()
         vectors = embedder.embed(texts)
         rate = len(texts) / (time.process_time() - start)
-        corpus = replace(pooled.corpus, vectors=VectorIndex.build([vectors], threads=1))
+        corpus = replace(
+            pooled.corpus, vectors=VectorIndex.build(lambda vectors=vectors: [vectors], threads=1)
+        )
         hoptrail = Hoptrail(corpus, settings)
         hoptrail.lexicon = Lexicon(corpus, embedder)
         alone = retrieval.score(examples, [dense_search(corpus, embedder, e.question) for e in examples])

@@ -10,20 +10,21 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-from hoptrail.core.answer import Answer, Hop, HopEvent, RankedPassage, SearchResult
+from hoptrail.core.answer import Answer, Explanation, Hop, HopEvent, RankedPassage, SearchResult
 from hoptrail.core.deadline import Deadline
 from hoptrail.core.limits import DEFAULT_TOP, check_question, check_top
 from hoptrail.core.request import OwnPassage, Request, Search
 from hoptrail.core.settings import PACKAGE_DIR, Settings
+from hoptrail.core.trail import Trail
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.documents import Document
-from hoptrail.index.records import read_records
+from hoptrail.index.sources import read_documents
 from hoptrail.pipeline import Loop
 from hoptrail.reader.evidence import EvidenceSelector
 from hoptrail.reader.follow_ups import standalone
 from hoptrail.reader.forms import blank_as_question, choose, fitted_to_blank
 from hoptrail.reader.loading import load_answerer, load_extractive
-from hoptrail.reader.protocol import Answerer, Reader
+from hoptrail.reader.protocol import Answerer, Reader, Verdict
 from hoptrail.reader.solo import Solo
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.chain import Chain
@@ -33,7 +34,9 @@ from hoptrail.retriever.review import Reviewer
 from hoptrail.retriever.scoring import Judge, Reranker
 from hoptrail.runtime.cross_encoder import load_cross_encoder
 from hoptrail.runtime.embedder import load_embedder
-from hoptrail.summarizer import extractive
+from hoptrail.summarizer.gaps import found_so_far, missing
+from hoptrail.summarizer.outline import Outline, outline
+from hoptrail.summarizer.summarizer import Summarizer
 
 SAMPLE = "sample"
 SAMPLE_PASSAGES = PACKAGE_DIR / SAMPLE / "passages.jsonl"
@@ -65,8 +68,8 @@ class Hoptrail:
             settings, reader = settings | {"reader_model": fspath(reader)}, None
         loaded = Settings.load(**settings)
         if index is not None:
-            return cls(Corpus.open(Path(index).expanduser()), loaded, reader)
-        sample = (replace(document, source="sample corpus") for document in read_records(SAMPLE_PASSAGES))
+            return cls(Corpus.open(Path(index).expanduser(), loaded), loaded, reader)
+        sample = (replace(document, source="sample corpus") for document in read_documents([SAMPLE_PASSAGES]))
         return cls(Corpus.in_memory(sample, load_embedder(loaded), SAMPLE), loaded, reader)
 
     @classmethod
@@ -137,6 +140,7 @@ class Hoptrail:
         request = Request.of(question, choices=choices, passages=passages, history=history)
         top, clock, loop, answerer = check_top(top), _Clock(), self.loop, self._answerer
         selector, asked = _selector(self.settings.weights_dir), self._analyzed(request)
+        summarizer = _summarizer(self.settings) if explain else None
         deadline = Deadline(timeout)
         with clock.stage("retrieve"):
             for round_number, beam in enumerate(loop.gather(asked, deadline), 1):
@@ -149,17 +153,22 @@ class Hoptrail:
                 verdict = choose(answerer, asked.text, trail, request.choices, abstain)
             else:
                 verdict = fitted_to_blank(answerer.answer(asked.text, trail, abstain), question)
-            reading, text = verdict.reading, verdict.reading.text
-            evidence = selector.select(asked.text, trail.passages, text, reading.values) if text else ()
+            reading = verdict.reading
+            cited = (
+                trail.passages if reading.text else found_so_far(asked.text, trail.passages, reading.steps)
+            )
+            evidence = selector.select(asked.text, cited, reading.text, reading.values) if cited else ()
         with clock.stage("explain"):
-            uncut = bool(reading.values)
-            explanation = extractive.explain(asked.text, text, evidence, uncut) if explain else None
+            plan = outline(asked.text, reading.text, cited, evidence, reading.values)
+            explanation = _explained(summarizer, plan, trail, verdict) if summarizer else None
         yield Answer(
             **vars(_result(question, beam, top, clock)),
-            answer=text,
+            answer=reading.text,
             kind=reading.kind,
             confidence=verdict.confidence and round(verdict.confidence, 4),
-            explanation=explanation,
+            explanation=explanation.text if explanation else None,
+            explanation_kind=explanation.kind if explanation else None,
+            triples=explanation.triples if explanation else (),
             evidence=evidence,
             steps=reading.steps,
             values=reading.values,
@@ -199,7 +208,7 @@ class _Clock:
         self.milliseconds[name] = round(1000 * (time.perf_counter() - start), 1)
 
 
-_selector, _answerer = cache(EvidenceSelector.load), cache(load_answerer)
+_selector, _answerer, _summarizer = cache(EvidenceSelector.load), cache(load_answerer), cache(Summarizer.load)
 
 
 @cache
@@ -209,6 +218,12 @@ def _loop(settings: Settings) -> Loop:
     reader = load_extractive(settings.model_copy(update={"backend": "ctranslate2"}))
     reviewer = Reviewer.load(weights, load_cross_encoder(settings))
     return Loop(Reranker.load(weights), Judge.load(weights), reader, reviewer, settings.max_hops)
+
+
+def _explained(summarizer: Summarizer, plan: Outline, trail: Trail, verdict: Verdict) -> Explanation:
+    if plan.answer:
+        return summarizer.explain(plan)
+    return summarizer.excuse(plan, missing(plan.question, trail.passages, verdict.open_question))
 
 
 def _result(question: str, beam: Beam, top: int, clock: _Clock) -> SearchResult:

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from hoptrail import Answer, HopEvent, Hoptrail, Reading
-from hoptrail.core.errors import DeadlineError
+from hoptrail.core.errors import DeadlineError, ModelError
 
 RUSALKA = "Where was the composer of the opera Rusalka born?"
 MODEL_LIBRARIES = {"torch", "transformers", "ctranslate2", "faiss", "lightgbm", "model2vec", "tokenizers"}
@@ -36,7 +36,9 @@ def test_a_two_hop_question_is_answered_with_its_trail(sample):
         ("Rusalka (opera)", "title", "Rusalka"),
         ("Antonín Dvořák", "mention", "Antonín Dvořák"),
     ]
-    assert "born in Nelahozeves" in answer.explanation and 0.5 < answer.confidence <= 1
+    assert answer.explanation.endswith("Antonín Dvořák [1], who was born in Nelahozeves [2].")
+    assert answer.triples[-1] == ("Antonín Dvořák", "was born in", "Nelahozeves")
+    assert answer.explanation_kind == "abstractive" and 0.5 < answer.confidence <= 1
     assert len(answer.passages) == 5 and set(answer.timings_ms) == {"retrieve", "read", "explain"}
 
 
@@ -47,9 +49,8 @@ def test_every_sample_answer_is_consistent_and_most_are_right(sample, sample_que
         right += question["answer"] in (answer.answer or "")
         texts = {hop.passage_id: hop.text for hop in answer.chain}
         assert all(texts[item.passage_id][item.start : item.end] == item.text for item in answer.evidence)
-        assert re.findall(r"\[(\d+)\]", answer.explanation) == [
-            str(n + 1) for n in range(len(answer.evidence))
-        ]
+        cited = {int(number) for number in re.findall(r"\[(\d+)\]", answer.explanation)}
+        assert {answer.evidence[n - 1].passage_id for n in cited} == {e.passage_id for e in answer.evidence}
         assert sample.search(question["question"]).chain == answer.chain
     assert right >= 0.85 * len(sample_questions)
 
@@ -93,6 +94,23 @@ def test_each_hop_is_an_event_and_the_answer_comes_last(sample):
     assert all(isinstance(event, HopEvent) for event in events) and isinstance(answer, Answer)
     assert [event.hop for event in events][:2] == [1, 2] and events[-1].chain == answer.chain
     assert answer.explanation is None
+
+
+def test_without_an_explanation_no_summarizer_is_loaded(tmp_path):
+    hoptrail = Hoptrail.open(summarizer=tmp_path)
+    answer = hoptrail.ask(RUSALKA, explain=False)
+    assert (answer.answer, answer.explanation_kind, answer.triples) == ("Nelahozeves", None, ())
+    with pytest.raises(ModelError):
+        hoptrail.ask(RUSALKA)
+
+
+def test_an_abstention_says_what_was_found_and_what_is_missing():
+    answer = Hoptrail.open(reader=FixedReader(Reading(None, "none"))).ask(
+        "When was Rusalka staged in Zembla?"
+    )
+    assert answer.explanation.startswith("Rusalka") and answer.evidence[0].title == "Rusalka (opera)"
+    assert answer.explanation.endswith("]. No passage that was found mentions Zembla.")
+    assert answer.explanation_kind == "abstention"
 
 
 def test_a_question_past_its_deadline_stops(sample):

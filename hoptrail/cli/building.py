@@ -1,43 +1,148 @@
-"""`index build` and `models fetch`."""
+"""The `index` commands."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from hoptrail.cli.console import done, showing_progress
-from hoptrail.cli.options import OwnReader, PresetChoice, Workers
+from hoptrail.cli.console import done, print_json, say, showing_progress
+from hoptrail.cli.options import Json, Ray, spread
 from hoptrail.core.settings import Settings
-from hoptrail.core.tasks import task_map
-from hoptrail.index.build import Builder
-from hoptrail.reader.loading import load_answerer, load_extractive
-from hoptrail.runtime.cross_encoder import load_cross_encoder
-from hoptrail.runtime.embedder import load_embedder
+from hoptrail.index.build import Builder, Outcome
+from hoptrail.index.downloads import CORPORA
+from hoptrail.index.inspection import describe, verify
+from hoptrail.index.manifest import EngineName
+from hoptrail.runtime.threads import model_threads
+
+Sources = Annotated[
+    list[Path], typer.Argument(metavar="SOURCE...", help=f"Files, folders, or one of {', '.join(CORPORA)}.")
+]
+Index = Annotated[Path, typer.Option(metavar="DIR", help="The index.")]
+SkipBad = Annotated[
+    bool, typer.Option("--skip-bad", help="List what cannot be read in a named file, and go on.")
+]
+Workers = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Processes to share the work. Default: the cores, up to 8."),
+]
 
 
 def build(
-    sources: Annotated[
-        list[Path],
-        typer.Argument(metavar="SOURCE...", help="JSON lines files, and folders of .txt and .md files."),
-    ],
+    sources: Sources,
     index: Annotated[
         Path, typer.Option(metavar="DIR", help="A new or empty folder, or an index to replace.")
     ],
     dense: Annotated[bool, typer.Option(help="Add vectors for dense search.")] = True,
-    workers: Workers = 1,
+    engine: Annotated[
+        EngineName | None, typer.Option(help="For BM25. Default: the index's own, or tantivy.")
+    ] = None,
+    skip_bad: SkipBad = False,
+    workers: Workers = None,
+    ray: Ray = None,
 ) -> None:
-    """Index documents. An earlier index in the same folder serves until this one is complete."""
+    """Index documents. An earlier index serves until this one is complete, and a killed build resumes."""
+    with _builder(index, workers, ray, dense=dense, engine=engine, skip_bad=skip_bad) as builder:
+        outcome = builder.build(sources)
+    _report(outcome, f"Indexed {_counted(outcome.manifest.passages, 'passage')} in {index}")
+
+
+def add(
+    sources: Sources, index: Index, skip_bad: SkipBad = False, workers: Workers = None, ray: Ray = None
+) -> None:
+    """Add documents, each in place of any earlier version of it."""
+    with _builder(index, workers, ray, skip_bad=skip_bad) as builder:
+        outcome = builder.add(sources)
+    _report(outcome, f"Added them. {index} has {_counted(outcome.manifest.passages, 'passage')}")
+
+
+def remove(
+    names: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="NAME...", help="A file or folder, or a document's id, source, title or passage_id."
+        ),
+    ],
+    index: Index,
+    every_match: Annotated[
+        bool, typer.Option("--all", help="Remove every document that shares a name.")
+    ] = False,
+) -> None:
+    """Remove documents."""
+    outcome = Builder(index, Settings.load()).remove(names, every_match)
+    _report(outcome, f"{index} has {_counted(outcome.manifest.passages, 'passage')}")
+
+
+def rollback(
+    index: Index,
+    to: Annotated[str | None, typer.Option(metavar="GENERATION", help="One that `index info` lists.")] = None,
+) -> None:
+    """Serve the generation before this one again."""
+    manifest = Builder(index, Settings.load()).rollback(to)
+    done(f"{index} has {_counted(manifest.passages, 'passage')} again (generation {manifest.generation}).")
+
+
+def info(index: Index, json: Json = False) -> None:
+    """Describe an index."""
+    fields = asdict(describe(index))
+    if json:
+        print_json(fields, indent=2)
+        return
+    for name, value in fields.items():
+        shown = (
+            f"{value:,}"
+            if isinstance(value, int)
+            else ", ".join(value)
+            if isinstance(value, tuple)
+            else value
+        )
+        done(f"{name:12}{shown or 'none'}")
+
+
+def verify_index(index: Index) -> None:
+    """Check every file against its checksum, and that the engines hold every passage."""
+    manifest = verify(index, Settings.load())
+    done(f"{index} is whole: {_counted(manifest.passages, 'passage')} (generation {manifest.generation}).")
+
+
+@contextmanager
+def _builder(index: Path, workers: int | None, ray: str | None, **options: Any) -> Iterator[Builder]:
+    settings = Settings.load()
     with showing_progress() as progress:
-        manifest = Builder(index, Settings.load(), dense, progress, task_map(workers)).build(sources)
-    count = f"{manifest.passages:,} passage{'' if manifest.passages == 1 else 's'}"
-    done(f"Indexed {count} in {index} (generation {manifest.generation}).")
+        yield Builder(
+            index, settings, progress=progress, run=spread(workers or model_threads(settings), ray), **options
+        )
 
 
-def fetch(preset: PresetChoice = None, reader: OwnReader = None) -> None:
-    """Download and convert the models now, so that answering needs no network."""
-    settings = Settings.load(preset=preset, reader_model=reader)
-    load_embedder(settings)
-    load_cross_encoder(settings)
-    load_extractive(settings)
-    load_answerer(settings)
-    done(f"The models for {reader or f'the {settings.preset} preset'} are ready, in {settings.cache_dir}.")
+def _report(outcome: Outcome, result: str) -> None:
+    for problem in outcome.skipped:
+        say(f"Skipped {problem}", style="yellow")
+    notes = []
+    if outcome.skipped:
+        notes.append(f"Skipped {_counted(len(outcome.skipped), 'item')} that could not be read.")
+    listings = {
+        "Kept the earlier version of {}": outcome.kept,
+        "Replaced {}": outcome.replaced,
+        "Removed {}": outcome.gone,
+        "Brought back {} that had been removed": outcome.back,
+    }
+    notes += [
+        f"{verb.format(_counted(some.count, 'document'))}: {some}."
+        for verb, some in listings.items()
+        if some.count
+    ]
+    if outcome.other_kinds:
+        kinds = ", ".join(f"{count:,} {suffix}" for suffix, count in outcome.other_kinds.most_common())
+        notes.append(f"Left out {_counted(outcome.other_kinds.total(), 'file')} of other kinds: {kinds}.")
+    if outcome.resumed:
+        notes.append(f"Resumed an unfinished build, which had stored {_counted(outcome.resumed, 'passage')}.")
+    if outcome.reused_vectors:
+        notes.append(f"Reused {_counted(outcome.reused_vectors, 'vector')}.")
+    for line in (*notes, f"{result} (generation {outcome.manifest.generation})."):
+        done(line)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from hoptrail.cli.console import out, print_json, say, showing_progress
-from hoptrail.cli.options import Json, MaxHops, OwnReader, PresetChoice, Workers
+from hoptrail.cli.options import Json, MaxHops, OwnReader, PresetChoice, Ray, Workers, spread
 from hoptrail.cli.tables import ablation_view, answer_scores_view, evaluation_view
 from hoptrail.core.errors import InputError
 from hoptrail.core.settings import Settings
-from hoptrail.core.tasks import task_map
+from hoptrail.eval.derivations import read_derivations
 from hoptrail.eval.run import Evaluation, score_file
 from hoptrail.eval.system import System
 from hoptrail.runtime.threads import per_worker
@@ -30,18 +30,31 @@ def evaluate(
     ] = None,
     retrieval_only: Annotated[bool, typer.Option("--retrieval-only", help="Score the search alone.")] = False,
     ablation: Annotated[bool, typer.Option("--ablation", help="Score each part of the search.")] = False,
+    explain: Annotated[bool, typer.Option(help="Explain each answer, and score the explanations.")] = True,
+    judge: Annotated[bool, typer.Option("--judge", help="Have models judge the explanations too.")] = False,
+    derivations: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="R4C's derivations, to compare explanations with.")
+    ] = None,
     preset: PresetChoice = None,
     reader: OwnReader = None,
     max_hops: MaxHops = None,
     workers: Workers = 1,
+    ray: Ray = None,
 ) -> None:
     """Run a benchmark, and write its prediction file and the scores."""
     if distractor == (index is not None):
         raise InputError("Give either --index DIR or --distractor.")
+    if (judge or derivations) and (retrieval_only or ablation or not explain):
+        raise InputError("--judge and --derivations score explanations, which this run would not write.")
     settings = per_worker(Settings.load(preset=preset, reader_model=reader, max_hops=max_hops), workers)
-    system = System(settings, index, retrieval_only or ablation)
+    if ray:  # Ray gives a task one core, and a working folder of its own
+        settings, index = settings.model_copy(update={"threads": 1}), index and index.resolve()
+    system = System(settings, index, retrieval_only or ablation, explain=explain)
+    derived = read_derivations(derivations) if derivations else {}
     with showing_progress() as progress:
-        evaluation = Evaluation(questions, system, destination, limit, task_map(workers), progress)
+        evaluation = Evaluation(
+            questions, system, destination, limit, spread(workers, ray), progress, derived, judge
+        )
         scores = evaluation.ablation() if ablation else evaluation.scores()
     out.print(ablation_view(scores) if ablation else evaluation_view(scores))
     say(f"Wrote the results to {destination}.")

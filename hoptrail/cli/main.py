@@ -8,14 +8,16 @@ from typing import Annotated
 
 import typer
 
-from hoptrail.cli import asking, building, evaluating, training
+from hoptrail.cli import asking, building, evaluating, fetching, training
 from hoptrail.cli.console import LogHandler, say
 from hoptrail.core.errors import HoptrailError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-index = typer.Typer(no_args_is_help=True, help="Build an index.")
+index = typer.Typer(no_args_is_help=True, help="Build, change and inspect an index.")
 train = typer.Typer(
-    cls=training.WeightsByDefault, no_args_is_help=True, help="Fit weights, or tune the reader."
+    cls=training.WeightsByDefault,
+    no_args_is_help=True,
+    help="Fit weights, or tune the reader or the summarizer.",
 )
 models = typer.Typer(no_args_is_help=True, help="Prepare the pretrained models.")
 
@@ -26,8 +28,14 @@ app.command("eval")(evaluating.evaluate)
 app.command()(evaluating.score)
 train.command()(training.weights)
 train.command()(training.reader)
+train.command()(training.summarizer)
 index.command()(building.build)
-models.command()(building.fetch)
+index.command()(building.add)
+index.command()(building.remove)
+index.command()(building.info)
+index.command("verify")(building.verify_index)
+index.command()(building.rollback)
+models.command()(fetching.fetch)
 app.add_typer(train, name="train")
 app.add_typer(index, name="index")
 app.add_typer(models, name="models")

@@ -7,6 +7,8 @@ import typer
 
 from hoptrail.core.limits import MAX_HOPS
 from hoptrail.core.settings import Preset
+from hoptrail.core.spreading import RayMap
+from hoptrail.core.tasks import TaskMap, task_map
 
 Index = Annotated[
     Path | None,
@@ -29,3 +31,11 @@ MaxHops = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Workers = Annotated[int, typer.Option("--workers", metavar="N", min=1, help="Processes to share the work.")]
+Ray = Annotated[
+    str | None,
+    typer.Option("--ray", metavar="ADDRESS", help="Share the work over a Ray cluster, such as `auto`."),
+]
+
+
+def spread(workers: int, ray: str | None) -> TaskMap:
+    return RayMap(ray) if ray else task_map(workers)

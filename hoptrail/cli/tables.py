@@ -8,6 +8,7 @@ from rich.console import Group
 from rich.table import Table
 
 from hoptrail.cli.console import plain
+from hoptrail.eval.explanations import EXPLANATION_FIGURES
 from hoptrail.eval.retrieval import RETRIEVAL_FIGURES
 
 
@@ -22,13 +23,26 @@ def evaluation_view(scores: Mapping[str, Any]) -> Group:
             tables[-1].add_row(
                 label, f"{row['questions']:,}", *(_percent(row[name]) for name in RETRIEVAL_FIGURES)
             )
+    if explained := scores.get("explanations"):
+        tables.append(_table("Explanations", "Questions", "%"))
+        for name, label in EXPLANATION_FIGURES.items():
+            if figure := explained.get(name):
+                tables[-1].add_row(label, f"{figure['questions']:,}", _percent(figure["mean"]))
     return Group(*tables)
 
 
 def answer_scores_view(scores: Mapping[str, Any]) -> Table:
     table = _table("", "EM", "F1", "Precision", "Recall")
-    for label, prefix in (("Answer", ""), ("Supporting facts", "sp_"), ("Joint", "joint_")):
-        table.add_row(label, *(_percent(scores[prefix + name]) for name in ("em", "f1", "prec", "recall")))
+    for label, prefix in (
+        ("Answer", ""),
+        ("Supporting facts", "sp_"),
+        ("Triples", "evi_"),
+        ("Joint", "joint_"),
+    ):
+        if f"{prefix}f1" in scores:
+            table.add_row(
+                label, *(_percent(scores[prefix + name]) for name in ("em", "f1", "prec", "recall"))
+            )
     return table
 
 

@@ -1,4 +1,4 @@
-"""`train` and `train reader`."""
+"""`train`, `train reader` and `train summarizer`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,9 +8,15 @@ from typer.core import TyperGroup
 
 from hoptrail.cli.console import done, showing_progress
 from hoptrail.cli.options import PresetChoice, Workers
-from hoptrail.core.settings import PRESET_READERS, Settings
+from hoptrail.core.settings import PRESET_READERS, Preset, Settings
+from hoptrail.core.tasks import task_map
+from hoptrail.eval.benchmarks import Example
+from hoptrail.eval.derivations import read_derivations
+from hoptrail.runtime.threads import per_worker
+from hoptrail.train import courses
 from hoptrail.train.adapter import AdapterTraining
-from hoptrail.train.fit import Training
+from hoptrail.train.fit import Training, labelled_examples
+from hoptrail.train.summaries.lessons import LessonMaker, Restating
 
 Benchmarks = Annotated[
     list[Path],
@@ -62,5 +68,31 @@ def reader(
     settings = Settings.load(preset=preset)
     with showing_progress() as progress:
         training = AdapterTraining(settings, model or PRESET_READERS[settings.preset], steps, seed, progress)
-        training.fit(benchmarks, destination)
+        training.fit(courses.reading(_examples(benchmarks)), destination)
     done(f"Wrote the adapter to {destination}. Set HOPTRAIL_ADAPTER to that folder, or give it as --reader.")
+
+
+def summarizer(
+    benchmarks: Benchmarks,
+    destination: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write the adapter.")],
+    derivations: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="R4C's derivations of the HotpotQA questions.")
+    ] = None,
+    model: Annotated[str, typer.Option(metavar="NAME", help="A T5 model or its folder.")] = PRESET_READERS[
+        Preset.FAST
+    ],
+    steps: Annotated[int | None, typer.Option(min=1, help="Batches of eight. Default: one pass.")] = None,
+    seed: Seed = 0,
+    workers: Workers = 1,
+) -> None:
+    """Fit the adapter that writes and checks explanations. After a kill, the same command resumes."""
+    settings, derived = Settings.load(), read_derivations(derivations) if derivations else {}
+    with showing_progress() as progress:
+        maker = LessonMaker(Restating(per_worker(settings, workers)), seed, task_map(workers), progress)
+        course = courses.summarizing(_examples(benchmarks), derived, maker)
+        AdapterTraining(settings, model, steps, seed, progress).fit(course, destination)
+    done(f"Wrote the adapter to {destination}. Set HOPTRAIL_SUMMARIZER to that folder to use it.")
+
+
+def _examples(benchmarks: list[Path]) -> list[Example]:
+    return [example for path in benchmarks for example in labelled_examples(path)]

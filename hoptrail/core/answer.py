@@ -4,6 +4,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 Kind = Literal["span", "yes_no", "generated", "computed", "choice", "none"]
+ExplanationKind = Literal["abstractive", "mixed", "extractive", "abstention"]
+Triple = tuple[str, str, str]
+"""A subject, a relation and an object."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +60,13 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class Explanation:
+    text: str
+    kind: ExplanationKind
+    triples: tuple[Triple, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Hop:
     """A passage of the chain, with the query that found it and the kind of search that was."""
 
@@ -93,11 +103,15 @@ class SearchResult:
     def to_dict(self) -> dict[str, Any]:
         """The JSON object that the command line prints and the service returns."""
         fields = {"question": self.question} | dict.fromkeys(self._leading_fields()) | asdict(self)
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in fields.items()}
+        return {name: _listed(value) for name, value in fields.items()}
 
     def _leading_fields(self) -> list[str]:
         """A subclass's own fields, which people look for first."""
         return [name for name in self.__dataclass_fields__ if name not in SearchResult.__dataclass_fields__]
+
+
+def _listed(value: object) -> object:
+    return [_listed(item) for item in value] if isinstance(value, tuple) else value
 
 
 @dataclass(frozen=True)
@@ -108,6 +122,8 @@ class Answer(SearchResult):
     kind: Kind
     confidence: float | None
     explanation: str | None
+    explanation_kind: ExplanationKind | None
+    triples: tuple[Triple, ...]
     evidence: tuple[Evidence, ...]
     steps: tuple[SubQuestion, ...]
     values: tuple[Value, ...]

@@ -26,6 +26,14 @@ class DamagedIndexError(UnusableIndexError):
         return f"The index at {index} is damaged: {cause}. Build it again with `hoptrail index build`."
 
 
+class UnwritableIndexError(UnusableIndexError):
+    """An index cannot be written, as on a full disk."""
+
+
+class EngineError(HoptrailError):
+    """A search cluster is down, or refuses a request."""
+
+
 class ModelError(HoptrailError):
     """A model cannot be downloaded, converted or loaded."""
 

@@ -1,13 +1,14 @@
-"""Reading JSON and JSON lines, plain or gzipped, with errors that name the place."""
+"""Reading JSON and JSON lines, plain or compressed, with errors that name the place."""
 
+import bz2
 import codecs
 import gzip
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
-from pathlib import Path
-from typing import TypeVar
+from pathlib import Path, PurePath
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -17,16 +18,32 @@ Record = TypeVar("Record")
 
 MAX_LINE_BYTES = 16 * 2**20
 
+_LINE_FORM = "one JSON object a line"
+_UNPACKERS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open}
+
 
 def shown(path: Path | str) -> str:
     """A file's name as valid text, whatever bytes it is made of."""
     return str(path).encode(errors="replace").decode()
 
 
+def unpacked(stream: Any, name: str) -> BufferedIOBase:
+    """The stream's contents, if its name says that it is compressed."""
+    unpack = _UNPACKERS.get(PurePath(name).suffix.lower())
+    contents: BufferedIOBase = unpack(stream) if unpack else stream
+    return contents
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BufferedIOBase]:
+    with path.open("rb") as stream:
+        yield unpacked(stream, path.name)
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+        with opened(path) as stream:
             yield stream
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
@@ -34,7 +51,7 @@ def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
 
 def read_json(path: Path, shape: type[Record]) -> Record:
     with open_bytes(path) as stream:
-        return _parse(stream.read(), TypeAdapter(shape), str(path), "one JSON value")
+        return _parse(stream.read(), TypeAdapter(shape), f"{path}: ", "one JSON value")
 
 
 def read_json_lines(path: Path, shape: type[Record]) -> Iterator[Record]:
@@ -44,7 +61,11 @@ def read_json_lines(path: Path, shape: type[Record]) -> Iterator[Record]:
             if len(line) > MAX_LINE_BYTES:
                 raise InputError(f"{path}, line {number}: longer than {MAX_LINE_BYTES >> 20} MiB; split it.")
             if line.removeprefix(codecs.BOM_UTF8).strip():
-                yield _parse(line, adapter, f"{path}, line {number}", "one JSON object a line")
+                yield _parse(line, adapter, f"{path}, line {number}: ", _LINE_FORM)
+
+
+def parse_line(line: bytes, adapter: TypeAdapter[Record]) -> Record:
+    return _parse(line, adapter, "", _LINE_FORM)
 
 
 def _parse(data: bytes, adapter: TypeAdapter[Record], place: str, form: str) -> Record:
@@ -53,4 +74,4 @@ def _parse(data: bytes, adapter: TypeAdapter[Record], place: str, form: str) -> 
     except ValidationError as error:
         problem = first_problem(error).replace(" at line 1 column", " at column")
         hint = f" (expected {form}, in UTF-8)" if error.errors()[0]["type"] == "json_invalid" else ""
-        raise InputError(f"{place}: {problem}{hint}.") from None
+        raise InputError(f"{place}{problem}{hint}.") from None

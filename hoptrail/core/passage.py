@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 Span = tuple[int, int]
 
+_ROW_START = 300
+
 
 @dataclass(frozen=True, slots=True)
 class Link:
@@ -34,6 +36,13 @@ class Passage:
     @property
     def heading(self) -> str:
         return ", ".join(filter(None, (self.title, self.section)))
+
+    @property
+    def topic(self) -> str:
+        """Its title, unless it is a row or a section with a name of its own, which is then its last alias."""
+        name = self.aliases[-1] if self.aliases else ""
+        own = name and ((self.section or "").endswith(name) or f": {name};" in f"{self.text[:_ROW_START]};")
+        return name if own else self.title
 
     @property
     def titled_text(self) -> str:

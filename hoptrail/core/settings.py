@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from platformdirs import user_cache_path
-from pydantic import DirectoryPath, Field, SecretStr, ValidationError
+from pydantic import DirectoryPath, Field, FilePath, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from hoptrail.core.errors import InputError, first_problem
@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     preset: Preset = Preset.ACCURATE
     reader_model: str | None = Field(None, min_length=1)
     adapter: DirectoryPath | None = None
+    summarizer: DirectoryPath | None = None
     endpoint_model: str | None = None
     endpoint_key: SecretStr | None = None
     endpoint_timeout: float = Field(120, gt=0)
@@ -39,6 +40,16 @@ class Settings(BaseSettings):
     threads: int | None = Field(None, ge=1)
     cache_dir: Path = user_cache_path("hoptrail")
     weights_dir: Path = PACKAGE_DIR / "weights"
+    corpus_mirror: str | None = Field(None, pattern="^https?://")
+    cluster_url: str = Field("http://localhost:9200", pattern="^https?://", repr=False)
+    cluster_user: str | None = None
+    cluster_password: SecretStr | None = None
+    cluster_api_key: SecretStr | None = None
+    cluster_ca_certs: FilePath | None = None
+    cluster_prefix: str = Field("hoptrail", pattern="^[a-z0-9][a-z0-9_-]{0,99}$")
+    cluster_shards: int = Field(1, ge=1)
+    cluster_replicas: int = Field(0, ge=0)
+    cluster_timeout: float = Field(60, gt=0)
 
     @classmethod
     def load(cls, **overrides: Any) -> Self:

@@ -1,14 +1,23 @@
 """How long jobs run: an ordered map over plain, repeatable tasks, with progress reports."""
 
 import multiprocessing
+import os
+import signal
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Protocol, TypeVar
+
+from hoptrail.core.errors import HoptrailError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+_MOST_REPORTS = 5000
 
 Progress = Callable[[str, int, int | None], None]
 """Called with a stage's name, the items done, and their total where it is known."""
@@ -33,19 +42,39 @@ class ProcessMap:
     workers: int
 
     def __call__(self, work: Callable[[Task], Result], tasks: Iterable[Task], /) -> Iterator[Result]:
+        first = list(islice(tasks := iter(tasks), 2))
+        if len(first) < 2:  # not worth starting a process for
+            yield from map(work, first)
+            return
         # Forking a process that has used OpenMP can hang the child.
-        pool = ProcessPoolExecutor(self.workers, multiprocessing.get_context("spawn"))
+        pool = ProcessPoolExecutor(self.workers, multiprocessing.get_context("spawn"), _end_with_parent)
         pending: deque[Future[Result]] = deque()
         try:
-            for task in tasks:
+            for task in chain(first, tasks):
                 pending.append(pool.submit(work, task))
                 # `Executor.map` would read every task into memory first.
-                if len(pending) > 4 * self.workers:
+                if len(pending) > 2 * self.workers:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
+        except BrokenProcessPool:
+            raise HoptrailError(
+                "A worker was killed, probably for lack of memory; use fewer --workers."
+            ) from None
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def _end_with_parent() -> None:
+    """A pool's workers would outlive a parent that is killed. Ctrl-C is the parent's to handle."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def task_map(workers: int) -> TaskMap:
@@ -53,8 +82,10 @@ def task_map(workers: int) -> TaskMap:
 
 
 def tracked(items: Iterable[Result], progress: Progress, stage: str, total: int | None) -> Iterator[Result]:
-    """The same items, with a report after each."""
+    """The same items, with reports of how many have gone by."""
     progress(stage, 0, total)
+    every = 1 + (total or 0) // _MOST_REPORTS
     for done, item in enumerate(items, 1):
         yield item
-        progress(stage, done, total)
+        if done % every == 0 or done == total:
+            progress(stage, done, total)

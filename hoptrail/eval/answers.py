@@ -38,8 +38,12 @@ class Overlap:
         return Overlap(self.exact * other.exact, self.precision * other.precision, self.recall * other.recall)
 
 
+def unpunctuated(text: str) -> str:
+    return " ".join(text.lower().translate(_NO_PUNCTUATION).split())
+
+
 def normalized(answer: str) -> str:
-    return " ".join(re.sub(r"\b(?:a|an|the)\b", " ", answer.lower().translate(_NO_PUNCTUATION)).split())
+    return " ".join(re.sub(r"\b(?:a|an|the)\b", " ", unpunctuated(answer)).split())
 
 
 def answer_overlap(predicted: str, gold: str, yes_no_rule: bool = True) -> Overlap:

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from pydantic import AliasChoices, BaseModel, Field
 
+from hoptrail.core.answer import Triple
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import open_bytes, read_json, read_json_lines
-from hoptrail.core.text import bare_title, words
+from hoptrail.core.subjects import mentions
+from hoptrail.core.text import bare_title
 
 Fact = tuple[str, int]
 
@@ -20,11 +22,13 @@ RELATION_MARK = " >> "
 
 class Layout(StrEnum):
     HOTPOTQA = "hotpotqa"
-    """Also that of 2WikiMultihopQA and MoreHopQA."""
+    """Also that of MoreHopQA."""
+    TWO_WIKI = "2wiki"
     MUSIQUE = "musique"
     BEERQA = "beerqa"
     SQUAD = "squad"
     SQUAD_LINES = "squad-lines"
+    OWN = "own"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +55,14 @@ class Example:
     """The question's type or origin, for reports."""
     steps: tuple["Example", ...] = ()
     """The one-hop questions that it is made of, where the file has them."""
+    triples: tuple[Triple, ...] = ()
 
     @property
     def answer_paragraphs(self) -> tuple[Paragraph, ...]:
         """The gold paragraphs that state the answer. Where none does, as for a yes or no, the last."""
-        wanted = [f" {' '.join(words(a))} " for a in self.answers if a not in ("yes", "no")]
-        texts = {p: f" {' '.join(words(f'{p.title} {p.joined}'))} " for p in self.gold}
-        return tuple(p for p in self.gold if any(answer in texts[p] for answer in wanted)) or self.gold[-1:]
+        wanted = [answer for answer in self.answers if answer not in ("yes", "no")]
+        stating = (p for p in self.gold if any(any(mentions(a, f"{p.title} {p.joined}")) for a in wanted))
+        return tuple(stating) or self.gold[-1:]
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ class _HotpotRecord(BaseModel):
     answer: str | None = None
     type: str = ""
     supporting_facts: tuple[Fact, ...] = ()
-    evidences: tuple[tuple[str, str, str], ...] = ()
+    evidences: tuple[Triple, ...] = ()
     context: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     def example(self) -> Example:
@@ -91,7 +96,15 @@ class _HotpotRecord(BaseModel):
             if bare_title(paragraph.title) == subject
         )
         return Example(
-            self.id, self.question, answers, paragraphs, gold, self.supporting_facts, self.type, steps
+            self.id,
+            self.question,
+            answers,
+            paragraphs,
+            gold,
+            self.supporting_facts,
+            self.type,
+            steps,
+            self.evidences,
         )
 
 
@@ -203,9 +216,21 @@ class _SquadFile(BaseModel):
     data: list[_SquadArticle]
 
 
+class _OwnRecord(BaseModel, coerce_numbers_to_str=True):
+    id: str | None = None
+    type: str = ""
+    question: str
+    answers: str | tuple[str, ...] | None = Field((), validation_alias=AliasChoices("answers", "answer"))
+
+    def example(self, line: int) -> Example:
+        given = (self.answers,) if isinstance(self.answers, str) else self.answers
+        answers = (given or ("",)) if "answers" in self.model_fields_set else ()
+        return Example(self.id or str(line), self.question, answers, (), (), group=self.type)
+
+
 def read_benchmark(path: Path) -> Benchmark:
     match layout := _layout(path):
-        case Layout.HOTPOTQA:
+        case Layout.HOTPOTQA | Layout.TWO_WIKI:
             examples = [record.example() for record in read_json(path, list[_HotpotRecord])]
         case Layout.MUSIQUE:
             examples = [record.example() for record in read_json_lines(path, _MusiqueRecord)]
@@ -217,6 +242,8 @@ def read_benchmark(path: Path) -> Benchmark:
             examples = [
                 e for n, line in enumerate(read_json_lines(path, _SquadLine)) for e in line.examples(n)
             ]
+        case Layout.OWN:
+            examples = [record.example(n) for n, record in enumerate(read_json_lines(path, _OwnRecord), 1)]
     if not examples:
         raise InputError(f"{path} holds no questions.")
     ids: set[str] = set()
@@ -224,21 +251,25 @@ def read_benchmark(path: Path) -> Benchmark:
         if example.id in ids:
             raise InputError(f"{path} has two questions with the id {example.id}; give each its own.")
         ids.add(example.id)
-    return Benchmark(layout, examples, layout is Layout.SQUAD and any(e.answers == ("",) for e in examples))
+    return Benchmark(
+        layout, examples, layout in (Layout.SQUAD, Layout.OWN) and any(e.answers == ("",) for e in examples)
+    )
 
 
 def _layout(path: Path) -> Layout:
     with open_bytes(path) as stream:
         head = stream.read(2**20)
-    if re.match(rb"(\xef\xbb\xbf)?\s*\[", head):
-        return Layout.HOTPOTQA
     keys = set(re.findall(rb'(?<!\\)"(\w+)"\s*:', head))
+    if re.match(rb"(\xef\xbb\xbf)?\s*\[", head):
+        return Layout.TWO_WIKI if b"evidences" in keys else Layout.HOTPOTQA
     if b"paragraph_text" in keys:
         return Layout.MUSIQUE
     if b"qas" in keys:
         return Layout.SQUAD if b"data" in keys else Layout.SQUAD_LINES
     if b"data" in keys:
         return Layout.BEERQA
+    if b"question" in keys:
+        return Layout.OWN
     raise InputError(
         f"{path} is not in the layout of HotpotQA, 2WikiMultihopQA, MuSiQue, BeerQA or SQuAD, in UTF-8."
     )

@@ -1,7 +1,8 @@
 """Running a benchmark's questions, and writing the predictions and the scores."""
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -9,11 +10,14 @@ from typing import Any
 from hoptrail.core.answer import Answer
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import read_json
-from hoptrail.core.tasks import Progress, TaskMap
-from hoptrail.eval import answers, hotpotqa, retrieval
+from hoptrail.core.tasks import Progress, TaskMap, tracked
+from hoptrail.eval import answers, explanations, hotpotqa, retrieval
 from hoptrail.eval.ablation import ablate
-from hoptrail.eval.benchmarks import Benchmark, Layout, read_benchmark
+from hoptrail.eval.benchmarks import Benchmark, Example, Layout, read_benchmark
+from hoptrail.eval.derivations import Derivation
 from hoptrail.eval.system import System
+
+_HOTPOT_LAYOUTS = (Layout.HOTPOTQA, Layout.TWO_WIKI)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Evaluation:
     limit: int | None
     run: TaskMap
     progress: Progress
+    derivations: Mapping[str, Sequence[Derivation]] = field(default_factory=dict)
+    judge: bool = False
 
     def scores(self) -> dict[str, Any]:
         """Write `results.jsonl`, `scores.json` and, for HotpotQA's layout, `predictions.json`."""
@@ -37,6 +43,10 @@ class Evaluation:
         scores: dict[str, Any] = {"questions": len(examples)}
         if answered := {id: result for id, result in by_id.items() if isinstance(result, Answer)}:
             scores |= self._answer_scores(benchmark, answered)
+        if explained := [
+            e for e in examples if e.id in answered and answered[e.id].answer and system.explain
+        ]:
+            scores["explanations"] = self._explanation_scores(explained, [answered[e.id] for e in explained])
         scores["retrieval"] = retrieval.score(examples, results)
         scores["median_ms"] = {
             stage: median(r.timings_ms[stage] for r in results) for stage in results[0].timings_ms
@@ -52,14 +62,24 @@ class Evaluation:
         return table
 
     def _answer_scores(self, benchmark: Benchmark, answered: dict[str, Answer]) -> dict[str, Any]:
-        examples, predictions = benchmark.examples, hotpotqa.Predictions.of(answered)
-        if benchmark.layout is Layout.HOTPOTQA:
-            self._write("predictions.json", predictions.model_dump())
+        examples, predictions = (
+            benchmark.examples,
+            hotpotqa.Predictions.of(answered, benchmark.layout is Layout.TWO_WIKI),
+        )
+        if benchmark.layout in _HOTPOT_LAYOUTS:
+            self._write("predictions.json", predictions.model_dump(exclude_none=True))
         if not all(example.answers for example in examples):
             return {}
-        yes_no_rule = benchmark.layout in (Layout.HOTPOTQA, Layout.BEERQA)
+        yes_no_rule = benchmark.layout in (*_HOTPOT_LAYOUTS, Layout.BEERQA)
         scores = answers.score(examples, [*answered.values()], yes_no_rule)
         return scores | hotpotqa.score(examples, predictions) if any(e.facts for e in examples) else scores
+
+    def _explanation_scores(self, examples: Sequence[Example], given: Sequence[Answer]) -> dict[str, Any]:
+        each = [explanations.figures(e, a, self.derivations) for e, a in zip(examples, given, strict=True)]
+        if self.judge:
+            judged = self.run(explanations.Judging(self.system.settings), given)
+            each += tracked(judged, self.progress, "Explanations", len(given))
+        return explanations.summary(given, each)
 
     def _prepare(self) -> Benchmark:
         """Whatever can be wrong with the file or the folder is found before the run, and not after it."""
@@ -80,7 +100,7 @@ class Evaluation:
 
 def score_file(gold: Path, predictions: Path) -> dict[str, float]:
     benchmark = read_benchmark(gold)
-    if benchmark.layout is not Layout.HOTPOTQA:
+    if benchmark.layout not in _HOTPOT_LAYOUTS:
         raise InputError(f"{gold} is not in HotpotQA's layout, the only one whose predictions can be scored.")
     if not all(example.answers for example in benchmark.examples):
         raise InputError(f"{gold} has questions without an answer, so it cannot be scored against.")

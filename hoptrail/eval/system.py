@@ -32,13 +32,14 @@ class System:
     index: Path | None
     retrieval_only: bool = False
     abstain: bool = False
+    explain: bool = True
 
     def __call__(self, task: Task) -> SearchResult:
         hoptrail = self.hoptrail(task)
         return (
             hoptrail.search(task.question)
             if self.retrieval_only
-            else hoptrail.ask(task.question, abstain=self.abstain)
+            else hoptrail.ask(task.question, abstain=self.abstain, explain=self.explain)
         )
 
     def results(self, examples: Sequence[Example], run: TaskMap, progress: Progress) -> list[SearchResult]:
@@ -62,4 +63,4 @@ class System:
 
 @cache
 def _opened(index: Path, settings: Settings) -> Hoptrail:
-    return Hoptrail(Corpus.open(index), settings)
+    return Hoptrail(Corpus.open(index, settings), settings)

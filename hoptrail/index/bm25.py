@@ -13,6 +13,8 @@ from hoptrail.core.passage import Passage
 from hoptrail.core.text import terms
 
 Terms = tuple[tuple[str, float], ...]
+Analyzed = tuple[str, str]
+"""The terms of a passage's title and of its text, with spaces between."""
 
 _WRITER_BYTES = 400_000_000
 
@@ -26,21 +28,25 @@ class Query:
     within: tuple[int, ...] = ()
 
 
-def write_bm25(passages: Iterable[Passage], folder: Path | None) -> tantivy.Index:
-    """Index the passages under their positions, in a folder or in memory."""
+def analyzed(passage: Passage) -> Analyzed:
+    return " ".join(terms(passage.title)), " ".join(terms(f"{passage.section or ''} {passage.text}"))
+
+
+def write_bm25(passages: Iterable[Analyzed], folder: Path | None, first: int = 0) -> tantivy.Index:
+    """Index the passages under numbers from `first`, in memory or after those that a folder has."""
     schema = tantivy.SchemaBuilder()
     schema.add_integer_field("number", indexed=True, fast=True)  # deleting by term needs a signed field
     schema.add_text_field("title", tokenizer_name="whitespace", index_option="freq")
     schema.add_text_field("all", tokenizer_name="whitespace")
     index = tantivy.Index(schema.build(), str(folder) if folder else None)
+    index.config_reader("manual")
     writer = index.writer(_WRITER_BYTES, num_threads=1)
-    for number, passage in enumerate(passages):
-        title = " ".join(terms(passage.title))
+    for number, (title, body) in enumerate(passages, first):
         document = tantivy.Document()
         document.add_integer("number", number)
         document.add_text("title", title)
         document.add_text("all", title)
-        document.add_text("all", " ".join(terms(f"{passage.section or ''} {passage.text}")))
+        document.add_text("all", body)
         writer.add_document(document)
     writer.commit()
     writer.wait_merging_threads()
@@ -64,12 +70,14 @@ class Bm25:
             links.rename(Path(scratch, "closed"))
             return opened
 
+    def count(self) -> int:
+        return self._searcher.num_docs
+
     def frequency(self, term: str) -> int:
         """The number of passages that have the term."""
         return self._searcher.doc_freq("all", term)
 
     def search(self, query: Query, limit: int) -> list[int]:
-        """Passage numbers, best first. A term in a title counts twice."""
         clauses = [
             (Occur.Should, tantivy.Query.boost_query(self._term(field, term), weight))
             for term, weight in query.terms

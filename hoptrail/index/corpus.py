@@ -1,23 +1,23 @@
 """What the loop searches: numbered passages with BM25, a title table and, usually, vectors."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
-from hoptrail.core.errors import InputError, UnusableIndexError
+from hoptrail.core.errors import InputError
 from hoptrail.core.passage import Passage
-from hoptrail.core.text import ANALYZER
-from hoptrail.index.bm25 import Bm25, Query, write_bm25
+from hoptrail.core.settings import Settings
+from hoptrail.index.bm25 import Bm25, Query, analyzed, write_bm25
 from hoptrail.index.documents import Document
+from hoptrail.index.engines import Engine, open_engine
 from hoptrail.index.folder import IndexFolder, Pin
+from hoptrail.index.manifest import Manifest
 from hoptrail.index.store import Store
 from hoptrail.index.titles import TitleTable, sorted_entries, title_entries
 from hoptrail.index.vectors import VectorIndex
-from hoptrail.runtime.embedder import EMBEDDER, Embedder, Vectors
+from hoptrail.runtime.embedder import Embedder, Vectors
 
 # A name that more passages go by, such as "Introduction", identifies nothing.
 _MAX_PASSAGES_PER_NAME = 2000
@@ -28,27 +28,32 @@ class Corpus:
     generation: str
     passages: Store | Sequence[Passage]
     bm25: Bm25
+    """The term statistics, whichever engine searches."""
+    engine: Engine
     titles: TitleTable
     vectors: VectorIndex | None
     removed: frozenset[int] = frozenset()
     pin: Pin | None = None
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, settings: Settings | None = None) -> Self:
         """Map the current generation of an index, and keep it from being pruned while this object lives."""
         folder = IndexFolder(path)
         manifest, pin = folder.pin_current()
-        if manifest.analyzer != ANALYZER or manifest.embedder not in (None, EMBEDDER):
-            raise UnusableIndexError(f"The index at {path} was made by a newer release; upgrade Hoptrail.")
         folder.check(manifest)
+        return replace(cls.load(folder, manifest, settings or Settings.load()), pin=pin)
+
+    @classmethod
+    def load(cls, folder: IndexFolder, manifest: Manifest, settings: Settings) -> Self:
+        bm25 = Bm25.open(folder.place(manifest.bm25))
         return cls(
             generation=manifest.generation,
-            passages=Store(folder.place(segment.passages) for segment in manifest.segments),
-            bm25=Bm25.open(folder.place(manifest.bm25)),
-            titles=TitleTable(np.load(folder.place(manifest.titles) / "titles.npy", mmap_mode="r")),
+            passages=folder.store(manifest.segments),
+            bm25=bm25,
+            engine=open_engine(folder, manifest, settings, bm25),
+            titles=TitleTable(TitleTable.read(folder.place(manifest.titles))),
             vectors=VectorIndex.open(folder.place(manifest.faiss)) if manifest.faiss else None,
             removed=frozenset(manifest.removed),
-            pin=pin,
         )
 
     @classmethod
@@ -56,15 +61,17 @@ class Corpus:
         passages = list({p.id: p for document in documents for p in document.passages()}.values())
         if not passages:
             raise InputError("There is no text to search; give at least one passage.")
-        vectors = VectorIndex.build([embedder.embed([p.titled_text for p in passages])], threads=1)
+        embedded = embedder.embed([passage.titled_text for passage in passages])
+        vectors = VectorIndex.build(lambda: [embedded], threads=1)
+        bm25 = Bm25(write_bm25(map(analyzed, passages), None))
         titles = TitleTable(sorted_entries(title_entries(passages)))
-        return cls(name, passages, Bm25(write_bm25(passages, None)), titles, vectors)
+        return cls(name, passages, bm25, bm25, titles, vectors)
 
     def __len__(self) -> int:
         return len(self.passages) - len(self.removed)
 
     def search(self, query: Query, limit: int) -> list[int]:
-        return self._first_live(partial(self.bm25.search, query), limit)
+        return self._first_live(partial(self.engine.search, query), limit)
 
     def nearest(self, vector: Vectors, limit: int) -> list[int]:
         if self.vectors is None or not vector.any():
@@ -74,7 +81,9 @@ class Corpus:
     def named(self, keys: Sequence[str]) -> dict[str, list[int]]:
         """The passages that go by each name, for the names that any does."""
         found = self.titles.find(keys).items()
-        live = {key: self._live(rows.tolist()) for key, rows in found if len(rows) <= _MAX_PASSAGES_PER_NAME}
+        # A redirect may spell a name as the title does.
+        few = ((key, rows.tolist()) for key, rows in found if len(rows) <= _MAX_PASSAGES_PER_NAME)
+        live = {key: self._live([*dict.fromkeys(numbers)]) for key, numbers in few}
         return {key: numbers for key, numbers in live.items() if numbers}
 
     def _first_live(self, search: Callable[[int], list[int]], limit: int) -> list[int]:

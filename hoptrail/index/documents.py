@@ -26,6 +26,16 @@ class Section:
     text: str | tuple[str, ...]
     heading: str | None = None
     links: tuple[Link, ...] = ()
+    page: int | None = None
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Redirect:
+    """Another name for the document whose title is `target`."""
+
+    name: str
+    target: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +47,7 @@ class Document:
     sections: tuple[Section, ...]
     source: str | None = None
     aliases: tuple[str, ...] = ()
+    id: str | None = None
 
     @classmethod
     def of(cls, title: str, text: str | Sequence[str]) -> "Document":
@@ -59,7 +70,8 @@ class Document:
                         sentences=sentences,
                         source=self.source,
                         section=section.heading,
-                        aliases=self.aliases,
+                        page=section.page,
+                        aliases=self.aliases + section.aliases,
                         links=tuple(link for link in section.links if link.anchor in text),
                     )
 

@@ -1,5 +1,6 @@
 """A generation's manifest: which files make up the index, and how they were made."""
 
+from enum import StrEnum
 from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
@@ -7,6 +8,13 @@ from pydantic import BaseModel, StringConstraints
 FORMAT = 1
 
 Name = Annotated[str, StringConstraints(pattern=r"^\.?\w[\w.-]*$")]
+
+
+class EngineName(StrEnum):
+    TANTIVY = "tantivy"
+    PYSERINI = "pyserini"
+    ELASTICSEARCH = "elasticsearch"
+    OPENSEARCH = "opensearch"
 
 
 class FileRecord(BaseModel, frozen=True):
@@ -42,15 +50,27 @@ class Manifest(Versioned, frozen=True):
     embedder: str | None = None
     segments: tuple[Segment, ...]
     removed: tuple[int, ...]
+    """Never returned: the deleted passages, and the later copies of any other."""
+    deleted: tuple[int, ...] = ()
     bm25: Part
+    engine: EngineName = EngineName.TANTIVY
+    engine_part: Part | None = None
     titles: Part
     faiss: Part | None = None
 
     @property
+    def segment_parts(self) -> list[Part]:
+        return [part for segment in self.segments for part in (segment.passages, segment.vectors) if part]
+
+    @property
     def parts(self) -> list[Part]:
-        stored = [part for segment in self.segments for part in (segment.passages, segment.vectors)]
-        return [part for part in (*stored, self.bm25, self.titles, self.faiss) if part]
+        derived = (self.bm25, self.engine_part, self.titles, self.faiss)
+        return [*self.segment_parts, *(part for part in derived if part)]
+
+    @property
+    def stored(self) -> int:
+        return sum(segment.count for segment in self.segments)
 
     @property
     def passages(self) -> int:
-        return sum(segment.count for segment in self.segments) - len(self.removed)
+        return self.stored - len(self.removed)

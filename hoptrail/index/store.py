@@ -4,74 +4,125 @@ import bisect
 import json
 import mmap
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hoptrail.core.errors import DamagedIndexError
 from hoptrail.core.passage import Link, Passage
+from hoptrail.index.hashing import Hashes, array_bytes, hashes
+from hoptrail.index.origins import Field, Origins
 from hoptrail.index.titles import title_entries
 
+# Each mapped file holds a descriptor, and a process is often allowed only 1,024.
+_MAPPED_SEGMENTS = 160
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
-def write_segment(passages: Sequence[Passage], folder: Path) -> None:
+
+def segment_files(passages: Sequence[Passage], origins: Origins, redirects: Hashes) -> dict[str, bytes]:
     records = list(map(_encode, passages))
-    (folder / "passages.bin").write_bytes(b"".join(records))
-    np.save(folder / "offsets.npy", np.array([0, *accumulate(map(len, records))], dtype="<u8"))
-    np.save(folder / "ids.npy", np.array([int(passage.id, 16) for passage in passages], dtype="<u8"))
-    np.save(folder / "titles.npy", title_entries(passages))
+    return origins.stored() | {
+        "passages.bin": b"".join(records),
+        "offsets.npy": array_bytes(np.array([0, *accumulate(map(len, records))], dtype="<u8")),
+        "ids.npy": array_bytes(np.array([int(passage.id, 16) for passage in passages], dtype="<u8")),
+        "titles.npy": array_bytes(title_entries(passages)),
+        "redirects.npy": array_bytes(redirects),
+    }
 
 
-class StoredSegment:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._offsets = np.asarray(np.load(folder / "offsets.npy", mmap_mode="r"))
-        with (folder / "passages.bin").open("rb") as file:
-            self._records = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+@dataclass(frozen=True)
+class Packed:
+    """A segment's passages, in a form that can be sent to another process."""
 
-    def __len__(self) -> int:
-        return len(self._offsets) - 1
+    index: Path
+    records: bytes | mmap.mmap
+    offsets: Hashes
 
     def __iter__(self) -> Iterator[Passage]:
-        return (self[position] for position in range(len(self)))
+        return (self[position] for position in range(len(self.offsets) - 1))
 
     def __getitem__(self, position: int) -> Passage:
         try:
-            return _decode(self._records[self._offsets[position] : self._offsets[position + 1]])
+            return _decode(self.records[self.offsets[position] : self.offsets[position + 1]])
         except zlib.error:  # every record carries zlib's checksum
-            raise DamagedIndexError(self._folder.parents[1], f"a passage in {self._folder.name}") from None
+            raise DamagedIndexError(self.index, "a stored passage has changed") from None
 
-    def ids(self) -> NDArray[np.uint64]:
-        return np.asarray(np.load(self._folder / "ids.npy"))
 
-    def title_entries(self) -> NDArray[np.uint64]:
-        return np.asarray(np.load(self._folder / "titles.npy"))
+@dataclass(frozen=True)
+class StoredSegment:
+    folder: Path
+    count: int
+
+    def packed(self) -> Packed:
+        return Packed(
+            self.folder.parents[1], (self.folder / "passages.bin").read_bytes(), self._array("offsets")
+        )
+
+    def mapped(self) -> Packed:
+        with (self.folder / "passages.bin").open("rb") as file:
+            records = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return Packed(
+            self.folder.parents[1], records, np.asarray(np.load(self.folder / "offsets.npy", mmap_mode="r"))
+        )
+
+    def ids(self) -> Hashes:
+        return self._array("ids")
+
+    def title_entries(self) -> Hashes:
+        return self._array("titles")
+
+    def redirects(self) -> Hashes:
+        return (
+            self._array("redirects") if (self.folder / "redirects.npy").exists() else np.empty((2, 0), "<u8")
+        )
+
+    def origins(self) -> Origins:
+        return Origins.read(self.folder, self.packed)
+
+    def _array(self, name: str) -> NDArray[Any]:
+        return np.asarray(np.load(self.folder / f"{name}.npy"))
 
 
 class Store:
     """Segments end to end. A passage's place in that order is its number in BM25 and FAISS too."""
 
-    def __init__(self, folders: Iterable[Path]) -> None:
-        self.segments = [StoredSegment(folder) for folder in folders]
-        self.starts = [0, *accumulate(map(len, self.segments))]
+    def __init__(self, segments: Sequence[StoredSegment]) -> None:
+        self.segments = segments
+        self.starts = [0, *accumulate(segment.count for segment in segments)]
+        self._mapped = lru_cache(_MAPPED_SEGMENTS)(lambda place: segments[place].mapped())
 
     def __len__(self) -> int:
         return self.starts[-1]
 
     def __iter__(self) -> Iterator[Passage]:
-        return (passage for segment in self.segments for passage in segment)
+        return (passage for segment in self.segments for passage in segment.packed())
 
     def __getitem__(self, number: int) -> Passage:
-        segment = bisect.bisect_right(self.starts, number) - 1
-        return self.segments[segment][number - self.starts[segment]]
+        place = bisect.bisect_right(self.starts, number) - 1
+        return self._mapped(place)[number - self.starts[place]]
+
+    def ids(self) -> Hashes:
+        return np.concatenate([segment.ids() for segment in self.segments])
+
+    def origins(self, field: Field) -> Hashes:
+        return np.concatenate([np.array(segment.origins().rows[field]) for segment in self.segments])
+
+    def from_files(self, places: Sequence[str]) -> NDArray[np.bool_]:
+        """Which passages came from some files or folders."""
+        each = (segment.origins() for segment in self.segments)
+        return np.concatenate([np.isin(o.rows[Field.FILE], hashes(o.files_under(places))) for o in each])
 
 
 def _encode(p: Passage) -> bytes:
     links = [(link.target, link.anchor) for link in p.links]
     fields = [p.id, p.title, p.text, p.sentences, p.source, p.section, p.page, p.aliases, links]
-    return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(), 1)
+    return zlib.compress(_to_json(fields).encode(), 1)
 
 
 def _decode(record: bytes) -> Passage:

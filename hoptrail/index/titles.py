@@ -1,14 +1,15 @@
 """The title table: from the names that a document goes by to its passages."""
 
-import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import bare_title, name_key, words
+from hoptrail.index.documents import Redirect
+from hoptrail.index.hashing import Hashes, hashes
 
 _OPENING_NAME = re.compile(r"([^(,;:\[]{2,80}?)(?:\s*[(,]|\s+(?:is|was|are|were)\s)")
 _MAX_OPENING_WORDS = 8
@@ -35,35 +36,50 @@ def opening_names(passage: Passage) -> set[str]:
     return {name_key(words(" ".join(form))) for form in forms} - {""}
 
 
-def title_entries(passages: Iterable[Passage]) -> NDArray[np.uint64]:
+def title_entries(passages: Iterable[Passage]) -> Hashes:
     """Two rows: the hashes of the passages' names, and the positions of their passages."""
     named = [
         (key, position)
         for position, passage in enumerate(passages)
         for key in sorted(title_names(passage) | opening_names(passage))
     ]
-    return np.array([_hashes([key for key, _ in named]), [position for _, position in named]], dtype="<u8")
+    return np.array([hashes([key for key, _ in named]), [position for _, position in named]], dtype="<u8")
 
 
-def sorted_entries(entries: NDArray[np.uint64]) -> NDArray[np.uint64]:
+def redirect_entries(redirects: Sequence[Redirect]) -> Hashes:
+    """Two rows: the hashes of names, and of the exact titles that they lead to."""
+    return np.array([hashes(name_key(words(r.name)) for r in redirects), hashes(r.target for r in redirects)])
+
+
+def redirected(redirects: Sequence[Hashes], titles: Hashes, first: int) -> Hashes:
+    """Entries that give each redirect's name to the passages, numbered from `first`, that have its target."""
+    names, targets = np.concatenate([np.empty((2, 0), "<u8"), *redirects], axis=1)
+    order = np.argsort(titles, kind="stable")
+    starts, ends = (titles[order].searchsorted(targets, side) for side in ("left", "right"))
+    counts = ends - starts
+    places = np.arange(counts.sum()) + np.repeat(ends - counts.cumsum(), counts)
+    return np.array([np.repeat(names, counts), (order[places] + first).astype("<u8")])
+
+
+def sorted_entries(entries: Hashes) -> Hashes:
     return np.ascontiguousarray(entries[:, np.argsort(entries[0], kind="stable")])
 
 
 class TitleTable:
-    def __init__(self, entries: NDArray[np.uint64]) -> None:
+    def __init__(self, entries: Hashes) -> None:
         """`entries` are sorted by hash, and may be mapped from disk."""
         self._hashes, self._numbers = np.asarray(entries)
 
-    def find(self, keys: Sequence[str]) -> dict[str, NDArray[np.uint64]]:
+    @staticmethod
+    def read(folder: Path) -> Hashes:
+        entries: Hashes = np.load(folder / "titles.npy", mmap_mode="r")
+        return entries
+
+    def find(self, keys: Sequence[str]) -> dict[str, Hashes]:
         """The passage numbers of each key that has any."""
-        hashes = _hashes(keys)
-        starts, ends = self._hashes.searchsorted(hashes, "left"), self._hashes.searchsorted(hashes, "right")
+        wanted = hashes(keys)
+        starts, ends = self._hashes.searchsorted(wanted, "left"), self._hashes.searchsorted(wanted, "right")
         return {
             keys[found]: self._numbers[starts[found] : ends[found]]
             for found in np.flatnonzero(ends > starts).tolist()
         }
-
-
-def _hashes(keys: Sequence[str]) -> NDArray[np.uint64]:
-    digests = [hashlib.blake2b(key.encode(), digest_size=8).digest() for key in keys]
-    return np.frombuffer(b"".join(digests), dtype="<u8")

@@ -1,28 +1,25 @@
 """Passage vectors, stored by segment, and the FAISS index that is derived from them."""
 
-import hashlib
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from hoptrail.core.passage import Passage
-from hoptrail.runtime.embedder import Embedder, Vectors
+from hoptrail.index.hashing import Hashes, array_bytes, positions
+from hoptrail.runtime.embedder import Vectors
 
 # Up to here an exact search takes about a millisecond.
 EXACT_UP_TO = 30_000
-_PROBES = 48
+_LEAST_PROBES = 48
 _TRAINING_POINTS_PER_LIST = 40
 
 
-def write_vectors(passages: Iterable[Passage], embedder: Embedder, folder: Path) -> None:
+def vector_files(keys: Hashes, vectors: Vectors) -> dict[str, bytes]:
     """Each vector is stored with the hash of the text that it stands for."""
-    texts = [passage.titled_text for passage in passages]
-    keys = b"".join(hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts)
-    np.save(folder / "keys.npy", np.frombuffer(keys, dtype="<u8"))
-    np.save(folder / "vectors.npy", embedder.embed(texts).astype("<f2"))
+    return {"keys.npy": array_bytes(keys), "vectors.npy": array_bytes(vectors)}
 
 
 def read_vectors(folder: Path) -> Vectors:
@@ -30,26 +27,56 @@ def read_vectors(folder: Path) -> Vectors:
     return vectors
 
 
+class KnownVectors:
+    """The vectors that some parts already hold, by their texts' hashes."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        each = [np.load(folder / "keys.npy") for folder in folders]
+        keys = np.concatenate([np.empty(0, "<u8"), *each])
+        self._folders, self._starts = folders, np.cumsum([0, *map(len, each)])
+        self._numbers = np.argsort(keys)
+        self._keys = keys[self._numbers]
+
+    def holds(self, keys: Hashes) -> NDArray[np.bool_]:
+        return positions(keys, self._keys) >= 0
+
+    def merged(self, keys: Hashes, fresh: Vectors | None) -> Vectors:
+        """A vector for each key. `fresh` has those of the keys that are not held, in order."""
+        held = self.holds(keys)
+        numbers = self._numbers[positions(keys[held], self._keys)]
+        owners = self._starts.searchsorted(numbers, "right") - 1
+        like = read_vectors(self._folders[0]) if fresh is None else fresh
+        merged = np.empty((len(keys), like.shape[1]), like.dtype)
+        merged[~held] = 0 if fresh is None else fresh
+        for owner in np.unique(owners):
+            rows = numbers[owners == owner] - self._starts[owner]
+            merged[np.flatnonzero(held)[owners == owner]] = read_vectors(self._folders[owner])[rows]
+        return merged
+
+
 class VectorIndex:
     def __init__(self, index: Any) -> None:
         self._index = index
 
     @classmethod
-    def build(cls, segments: Sequence[Vectors], threads: int) -> Self:
-        """Exact for a small corpus; for a large one, inverted lists of 8-bit vectors."""
+    def build(
+        cls, segments: Callable[[], Iterable[Vectors]], threads: int, earlier: Path | None = None
+    ) -> Self:
+        """Exact for a small corpus; for a large one, inverted lists of 8-bit vectors.
+
+        `earlier` is an index of the first segments, whose lists serve unless the corpus has doubled.
+        """
         import faiss
 
         faiss.omp_set_num_threads(threads)
-        total, dimensions = sum(map(len, segments)), segments[0].shape[1]
-        lists = 2 * math.isqrt(total)
-        recipe = "Flat" if total <= EXACT_UP_TO else f"IVF{lists},SQ8"
-        index = faiss.index_factory(dimensions, recipe, faiss.METRIC_INNER_PRODUCT)
-        if total > EXACT_UP_TO:
-            stride = max(1, total // (lists * _TRAINING_POINTS_PER_LIST))
-            index.train(np.concatenate([segment[::stride] for segment in segments], dtype=np.float32))
-            faiss.extract_index_ivf(index).nprobe = _PROBES
-        for segment in segments:
-            index.add(np.asarray(segment, dtype=np.float32))
+        total = sum(map(len, segments()))
+        index = faiss.read_index(str(earlier / "index.faiss")) if earlier and total > EXACT_UP_TO else None
+        if index is None or 2 * getattr(index, "nlist", 0) ** 2 < _lists(total) ** 2:
+            index = _empty_index(segments, total)
+        start = 0
+        for segment in segments():
+            if (start := start + len(segment)) > index.ntotal:
+                index.add(np.asarray(segment, dtype=np.float32))
         return cls(index)
 
     @classmethod
@@ -64,9 +91,28 @@ class VectorIndex:
 
         faiss.write_index(self._index, str(folder / "index.faiss"))
 
+    def count(self) -> int:
+        return int(self._index.ntotal)
+
     def search(self, vector: Vectors, limit: int) -> list[int]:
         import faiss
 
         faiss.omp_set_num_threads(1)  # per calling thread; one query is too small to share
         _, numbers = self._index.search(vector[None], limit)
         return [int(number) for number in numbers[0] if number >= 0]
+
+
+def _lists(total: int) -> int:
+    return 2 * math.isqrt(total)
+
+
+def _empty_index(segments: Callable[[], Iterable[Vectors]], total: int) -> Any:
+    import faiss
+
+    recipe = "Flat" if total <= EXACT_UP_TO else f"IVF{_lists(total)},SQ8"
+    index = faiss.index_factory(next(iter(segments())).shape[1], recipe, faiss.METRIC_INNER_PRODUCT)
+    if total > EXACT_UP_TO:
+        stride = max(1, total // (_lists(total) * _TRAINING_POINTS_PER_LIST))
+        index.train(np.concatenate([np.array(segment[::stride]) for segment in segments()], dtype=np.float32))
+        faiss.extract_index_ivf(index).nprobe = max(_LEAST_PROBES, round(1.6 * math.sqrt(_lists(total))))
+    return index

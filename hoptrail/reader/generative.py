@@ -1,5 +1,6 @@
 """Reading with a model that writes its answer, such as Flan-T5."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,11 +9,13 @@ from hoptrail.core.passage import Passage
 from hoptrail.core.text import words
 from hoptrail.reader.spans import snap
 from hoptrail.reader.windows import windows
-from hoptrail.runtime.generator import Generator
+from hoptrail.runtime.generator import Generation, Generator
 
 UNANSWERABLE = "unanswerable"
 
 _ANSWER_TOKENS = 48
+_INSTRUCTION = "Answer the question with a few words from the text.\n\n"
+_OPTION_LABEL = re.compile(r"[(\[]?(?:[a-e1-5]|[iv]{1,3})[)\]]\.?|[a-e]\.", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,17 @@ class GenerativeReader:
         readings = [
             _reading(said.text, said.probability * weight, passages)
             for prompt, weight in asked
-            for said in generator.generate(prompt, _ANSWER_TOKENS, count)
+            for said in self._said(prompt, count)
         ]
         # One window's lack of an answer says nothing of the others.
         return sorted(readings, key=lambda r: (len(asked) > 1 and r.text is None, -r.confidence))[:count]
+
+    def _said(self, prompt: str, count: int) -> list[Generation]:
+        said = self.generator.generate(prompt, _ANSWER_TOKENS, count)
+        # Flan-T5 takes some bare prompts for multiple choice, and answers "(d)".
+        if _OPTION_LABEL.fullmatch(said[0].text) and said[0].text not in prompt:
+            return self.generator.generate(_INSTRUCTION + prompt.removesuffix("\nA:"), _ANSWER_TOKENS, count)
+        return said
 
 
 def prompts(

@@ -6,6 +6,7 @@ from typing import Self
 
 from hoptrail.core.answer import NO_READING, Reading, SubQuestion
 from hoptrail.core.settings import Preset
+from hoptrail.core.subjects import resemblance
 from hoptrail.core.trail import Trail
 from hoptrail.reader.asking import Wanted, wants_several
 from hoptrail.reader.calibration import Calibration
@@ -15,7 +16,6 @@ from hoptrail.reader.grounding import is_grounded
 from hoptrail.reader.hearing import Hearing, Readers
 from hoptrail.reader.protocol import Reader, Verdict
 from hoptrail.reader.shaping import as_sentence, with_other_items
-from hoptrail.reader.subjects import resemblance
 from hoptrail.runtime.trees import Trees
 
 CHOICE_WEIGHTS, GATE_WEIGHTS = "choice.txt.gz", "gate.txt.gz"
@@ -47,7 +47,9 @@ class Panel:
         hearing = Hearing(question, trail, self.readers)
         scaling = self.calibration.presets.get(self.preset) if self.preset else None
         if not (chosen := trail.passages and self._chosen(hearing, abstain)):
-            return Verdict(replace(NO_READING, steps=hearing.decomposition.steps), 0.0 if scaling else None)
+            parts = hearing.decomposition
+            left = parts.rest if parts.steps else None
+            return Verdict(replace(NO_READING, steps=parts.steps), 0.0 if scaling else None, left)
         reading, log_odds = chosen
         reading = reading if hearing.computed else self._finished(reading, hearing)
         return Verdict(reading, scaling.probability(log_odds) if scaling else None)

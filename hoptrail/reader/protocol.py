@@ -22,6 +22,8 @@ class Verdict:
     reading: Reading
     confidence: float | None
     """The calibrated chance that it is right."""
+    open_question: str | None = None
+    """For no answer, what was left to ask after the reading's steps."""
 
 
 class Answerer(Protocol):

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from hoptrail.core.answer import Reading, Value
 from hoptrail.core.passage import Passage, Span
+from hoptrail.core.subjects import resemblance
 from hoptrail.core.text import terms
 from hoptrail.reader.compute.dates import find_dates
 from hoptrail.reader.extractive import ExtractiveReader
-from hoptrail.reader.subjects import resemblance
 
 _LONGEST_SENTENCE_CHARS = 600
 _SENTENCES_ASKED = 8

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from hoptrail.core.answer import SubQuestion
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage, Span
+from hoptrail.core.subjects import is_about_a_person, mentions, names, resemblance, subject, with_marks
 from hoptrail.core.text import WORD, term, terms, words
 from hoptrail.reader.descriptions import Clues, description, with_kin_spelled_out
 from hoptrail.reader.extractive import ExtractiveReader, Findings
-from hoptrail.reader.subjects import is_about_a_person, mentions, names, resemblance, subject, with_marks
 
 _SAME_NAME = 0.6
 _SEARCHED_SENTENCES = 60

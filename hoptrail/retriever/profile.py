@@ -42,7 +42,7 @@ class Profile:
         self.counts = Counter(chain(*self.sentence_terms))
         self.length = self.counts.total()
 
-        named = list(filter(term, WORD.findall(bare_title(passage.title))))
+        named = list(filter(term, WORD.findall(bare_title(passage.topic))))
         opening = self._opening_words()
         self.title_in_text = sum(term(word) in self.counts for word in named) / max(1, len(named))
         self.opening_terms = list(map(term, opening))

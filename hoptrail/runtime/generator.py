@@ -1,6 +1,8 @@
 """Text-to-text generation: int8 through CTranslate2, or float32 through torch."""
 
 import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -31,9 +33,24 @@ class Generator(Protocol):
     def count_tokens(self, text: str) -> int: ...
 
 
-class Int8Generator:
+class LocalGenerator(ABC):
+    """A model in this process, which reads several prompts in little more time than one."""
+
     window = _WINDOW_TOKENS
 
+    def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
+        return self.generate_each([prompt], max_tokens, count)[0]
+
+    @abstractmethod
+    def generate_each(
+        self, prompts: Sequence[str], max_tokens: int, count: int = 1
+    ) -> list[list[Generation]]: ...
+
+    @abstractmethod
+    def count_tokens(self, text: str) -> int: ...
+
+
+class Int8Generator(LocalGenerator):
     def __init__(self, folder: Path, threads: int) -> None:
         import ctranslate2
         from tokenizers import Tokenizer
@@ -46,10 +63,14 @@ class Int8Generator:
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "</s>" in a passage is only text
 
-    def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
-        tokens = [self._tokenizer.id_to_token(token) for token in self._tokenizer.encode(prompt).ids]
-        (result,) = self._model.translate_batch(
-            [tokens],
+    def generate_each(
+        self, prompts: Sequence[str], max_tokens: int, count: int = 1
+    ) -> list[list[Generation]]:
+        results = self._model.translate_batch(
+            [
+                list(map(self._tokenizer.id_to_token, self._tokenizer.encode(prompt).ids))
+                for prompt in prompts
+            ],
             beam_size=count,
             num_hypotheses=count,
             max_input_length=0,
@@ -57,8 +78,8 @@ class Int8Generator:
             length_penalty=0,
             return_scores=True,
         )
-        texts = map(self._decoded, result.hypotheses)
-        return [Generation(text, math.exp(score)) for text, score in zip(texts, result.scores, strict=True)]
+        scored = (zip(result.hypotheses, result.scores, strict=True) for result in results)
+        return [[Generation(self._decoded(tokens), math.exp(score)) for tokens, score in s] for s in scored]
 
     def count_tokens(self, text: str) -> int:
         return len(self._tokenizer.encode(text).ids)
@@ -68,7 +89,7 @@ class Int8Generator:
         return str(self._tokenizer.decode([token for token in ids if token is not None])).strip()
 
 
-class TorchGenerator:
+class TorchGenerator(LocalGenerator):
     def __init__(self, folder: Path, threads: int) -> None:
         from hoptrail.runtime.pretrained import load_pretrained
 
@@ -76,7 +97,12 @@ class TorchGenerator:
         positions = getattr(self._model.config, "max_position_embeddings", _WINDOW_TOKENS)
         self.window = min(_WINDOW_TOKENS, positions)
 
-    def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
+    def generate_each(
+        self, prompts: Sequence[str], max_tokens: int, count: int = 1
+    ) -> list[list[Generation]]:
+        return [self._generate(prompt, max_tokens, count) for prompt in prompts]
+
+    def _generate(self, prompt: str, max_tokens: int, count: int) -> list[Generation]:
         output = self._model.generate(
             **self._tokenizer(prompt, return_tensors="pt"),
             max_new_tokens=max_tokens,
@@ -105,7 +131,7 @@ class TorchGenerator:
 _int8, _torch = cache(Int8Generator), cache(TorchGenerator)
 
 
-def load_generator(name: str, settings: Settings) -> Generator:
+def load_generator(name: str, settings: Settings) -> LocalGenerator:
     limit_helper_threads()
     if settings.backend == "torch":
         return _torch(download(name), model_threads(settings))

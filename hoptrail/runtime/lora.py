@@ -1,10 +1,12 @@
 """Fitting a LoRA adapter to a seq2seq model, on a GPU if there is one."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 import peft
 import torch
+from torch.nn.functional import cross_entropy
 
 from hoptrail.core.errors import ModelError
 from hoptrail.runtime.models import adapted_model, download
@@ -17,15 +19,17 @@ _LARGEST_GRADIENT = 1.0
 class Lora:
     """Dropout is off, so that a run that is resumed ends where an unbroken one does."""
 
-    def __init__(self, name: str, seed: int, threads: int) -> None:
+    def __init__(self, name: str, seed: int, threads: int, every_layer: bool) -> None:
         if adapted_model(folder := download(name)):
             raise ModelError(f"{name} is itself an adapter; tune the model that it was fitted to.")
         model, self._tokenizer = load_pretrained(folder, "AutoModelForSeq2SeqLM", threads)
         torch.manual_seed(seed)
         try:
-            self._model = peft.get_peft_model(
-                model, peft.LoraConfig(task_type="SEQ_2_SEQ_LM", r=_RANK, lora_alpha=2 * _RANK)
+            layers = "all-linear" if every_layer else None
+            shape = peft.LoraConfig(
+                task_type="SEQ_2_SEQ_LM", r=_RANK, lora_alpha=2 * _RANK, target_modules=layers
             )
+            self._model = peft.get_peft_model(model, shape)
         except ValueError as error:
             raise ModelError(f"Cannot fit an adapter to {name}: {error}") from None
         self._model.peft_config["default"].base_model_name_or_path = name
@@ -47,7 +51,11 @@ class Lora:
                 self.device
             )
             inputs["labels"][inputs["labels"] == self._tokenizer.pad_token_id] = -100
-            loss = self._model(**inputs).loss * len(batch) / len(pairs)
+            with torch.autocast("cuda", torch.bfloat16, enabled=self.device == "cuda"):
+                logits = self._model(**inputs).logits
+            losses = cross_entropy(logits.float().transpose(1, 2), inputs["labels"], reduction="none")
+            # A one-word target counts as much as a long one.
+            loss = (losses.sum(1) / (inputs["labels"] >= 0).sum(1)).sum() / len(pairs)
             loss.backward()
             total += loss.item()
         torch.nn.utils.clip_grad_norm_(self._weights, _LARGEST_GRADIENT)
@@ -75,6 +83,10 @@ class Lora:
         return int(steps_done)
 
     def save_adapter(self, folder: Path) -> None:
+        for weight in self._weights:  # half the size, and finer than int8 can tell
+            weight.data = weight.data.half()
         # Left to itself, peft asks the hub whether the embeddings have changed.
         self._model.save_pretrained(folder, save_embedding_layers=False)
+        # safetensors writes for its owner alone.
+        shutil.copymode(folder / "adapter_config.json", folder / "adapter_model.safetensors")
         (folder / "README.md").unlink(missing_ok=True)

@@ -101,6 +101,10 @@ def _cache_key(name: str) -> str:
     folder = Path(name)
     if not folder.is_dir():
         return re.sub(r"[^\w.-]", "--", name)
+    if base := adapted_model(folder):
+        # An adapter is small enough to know by its contents, and every install has its own copy of ours.
+        files = b"".join(file.read_bytes() for file in sorted(folder.glob("adapter_*")))
+        return f"{_cache_key(base)}-{hashlib.sha256(files).hexdigest()[:12]}"
     # A folder's model can be trained again in place, and must then be converted again.
     state = sorted((str(file), file.stat().st_mtime_ns) for file in folder.resolve().iterdir())
     return f"{folder.resolve().name}-{hashlib.sha256(repr(state).encode()).hexdigest()[:12]}"

@@ -1,88 +1,102 @@
-"""An explanation made of the evidence's own words, so that it says nothing that the sources do not."""
+"""A hop in its evidence's own words, shortened, for when no fact that the model wrote passes the check."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations, groupby
 
-from hoptrail.core.answer import Evidence
-from hoptrail.core.text import bare_title, terms, words
+from hoptrail.core.subjects import mentions
+from hoptrail.core.text import bare_title, terms
+from hoptrail.summarizer.outline import Outline, Point
 
-NO_ANSWER = "No passage that was found gives the answer."
-
-_MAX_SENTENCE_WORDS = 60
-_FOOTNOTE = re.compile(r"\s*\[\d+\]")
+_LEAST_WORDS = 12
+_FOOTNOTE = re.compile(r"(?<=[.,;:\s\]])\[\d+\]")
+_FIELD = re.compile(r"; (?=[^;:]{1,60}: )")
 # Only an aside on the subject (its pronunciation, its dates) can go without changing what is claimed.
 _SUBJECT_ASIDE = re.compile(r"^[^(),]{1,80}?(\s*\((?:[^()]|\([^()]*\))*\)),?\s+(?:is|was|are|were)\s")
 _ADDED_CLAUSE = re.compile(r", (?:which|who|where|and (?:he|she|it|they|his|her|its|their|is|was|has))\s")
-# After another comma the main clause may go on, and these words may take back what it said.
-_MAY_QUALIFY = re.compile(
-    r"[,;]|n['’]t\b|\b(?:not?|never|but|although|false|untrue|wrong|incorrect|myth|hoax|disputed|denie[sd])\b"
+# These words may take back what the rest of a sentence says.
+_QUALIFIER = re.compile(
+    r"n['’]t\b|\b(?:not?|never|but|although|false|untrue|wrong|incorrect|myth|hoax|disputed|denie[sd])\b",
+    re.IGNORECASE,
 )
 
 
-def explain(question: str, answer: str | None, evidence: Sequence[Evidence], uncut: bool = False) -> str:
-    """The evidence in hop order, shortened, each sentence followed by its number."""
-    if answer is None:
-        return NO_ANSWER
-    needed = None if uncut else _needed_terms(question, answer, evidence)
+def compressed(outline: Outline, point: Point, room: int) -> str:
+    """The sentences that the hop cannot do without, each with its citation, in about `room` words."""
+    needed = set(terms(" ".join([outline.question, *point.musts])))
+    # A choice or a yes or no may rest on values that neither the question nor the answer states.
+    cuttable = bool(point.musts) or not outline.concluded
+    numbers = _indispensable(point, needed)
+    share = max(_LEAST_WORDS, (room - len(point.passage.heading.split())) // len(numbers))
     parts = []
-    for _, group in groupby(enumerate(evidence, 1), key=lambda entry: entry[1].passage_id):
-        for place, (number, item) in enumerate(group):
-            sentence = _shortened(item.text, needed, answer)
-            parts.append(f"{'' if place else _topic(item, sentence)}{sentence} [{number}].")
-    return " ".join(parts)
+    for number in numbers:
+        sentence = excerpt(point.sentences[number], (), len(point.sentences[number])).removesuffix(".")
+        sentence = _shortened(sentence, needed) if cuttable else sentence
+        parts.append(f"{uncited(excerpt(sentence, point.musts, share))} [{number}]")
+    return _topic(point, parts[0]) + ". ".join(parts)
 
 
-def _needed_terms(question: str, answer: str, evidence: Sequence[Evidence]) -> set[str] | None:
-    """What a cut must keep: the question's terms, the answer and the bridges. None forbids cutting."""
-    asked, answered = set(terms(question)), set(terms(answer))
-    # A choice or a yes or no rests on values that neither the question nor the answer states.
-    if answer in ("yes", "no") or answered <= asked or "or" in words(question):
-        return None
-    by_passage: dict[str, set[str]] = defaultdict(set)
-    for item in evidence:
-        by_passage[item.passage_id].update(terms(f"{bare_title(item.title)} {item.text}"))
-    return asked.union(answered, *(one & other for one, other in combinations(by_passage.values(), 2)))
+def excerpt(sentence: str, names: Sequence[str], most_words: int) -> str:
+    """The words around some names, with the cuts marked. No cut loses a name or a word such as "not"."""
+    sentence = " ".join(_FOOTNOTE.sub("", sentence).split())
+    pieces = sentence.split()
+    if len(pieces) <= most_words:
+        return sentence
+    if len(fields := _FIELD.split(sentence)) > 2:  # a table's row, which its first field names
+        kept = [fields[0], *(field for field in fields[1:] if any(any(mentions(n, field)) for n in names))]
+        if len(" ".join(kept).split()) <= most_words:
+            return "; ".join(kept) + " …"
+    spans = [span for name in names for span in list(mentions(name, sentence))[-1:]] or [(0, 1)]
+    first = sentence.count(" ", 0, min(start for start, _ in spans))
+    last = sentence.count(" ", 0, max(end for _, end in spans)) + 1
+    # What is said of a name mostly comes before it.
+    start = max(0, min(first, last - most_words + 2))
+    end = max(last, start + most_words - 2)
+    nearby = range(max(0, start - most_words), min(len(pieces), end + most_words))
+    qualifying = [at for at in nearby if _QUALIFIER.search(pieces[at])]
+    start, end = min([start, *qualifying]), max([end, *(at + 4 for at in qualifying)])
+    return " ".join(["…"] * (start > 0) + pieces[start:end] + ["…"] * (end < len(pieces)))
 
 
-def _topic(item: Evidence, sentence: str) -> str:
+def uncited(text: str) -> str:
+    """So that "argv[1]" is not taken for a citation."""
+    return re.sub(r"\[(\d+)\]", r"⟦\1⟧", text)
+
+
+def _indispensable(point: Point, needed: set[str]) -> list[int]:
+    """For each name that must appear, the sentence with it that has most of the needed terms."""
+    own = set(terms(point.passage.heading))
+    ranked = sorted(point.sentences, key=lambda n: -len(needed.intersection(terms(point.sentences[n])) - own))
+    chosen: list[int] = []
+    for name in point.musts:
+        stating = [number for number in ranked if any(mentions(name, point.sentences[number]))]
+        if not own.issuperset(terms(name)) and set(stating).isdisjoint(chosen):
+            chosen += stating[:1]
+    return sorted(chosen) or ranked[:1]
+
+
+def _topic(point: Point, sentence: str) -> str:
     """The title and section that the sentence is under, where it does not name them itself."""
-    headings = filter(None, (item.title, item.section))
+    if point.passage.topic != point.passage.title and any(mentions(point.passage.topic, sentence)):
+        return ""
+    headings = filter(None, (point.passage.title, point.passage.section))
     unnamed = [name for name in headings if set(terms(bare_title(name))).isdisjoint(terms(sentence))]
-    return f"{_FOOTNOTE.sub('', ', '.join(unnamed))}: " if unnamed else ""
+    return f"{uncited(', '.join(unnamed))}: " if unnamed else ""
 
 
-def _shortened(sentence: str, needed: set[str] | None, answer: str) -> str:
-    sentence = " ".join(_FOOTNOTE.sub("", sentence).split()).removesuffix(".")
-    if needed is not None:
-        aside = _SUBJECT_ASIDE.match(sentence)
-        if aside and needed.isdisjoint(terms(aside[1])):
-            sentence = sentence[: aside.start(1)] + sentence[aside.end(1) :]
-        for clause in _ADDED_CLAUSE.finditer(sentence):
-            head, tail = sentence[: clause.start()], sentence[clause.start() :]
-            if (
-                _stands_alone(head)
-                and not _MAY_QUALIFY.search(tail, 1)
-                and needed.intersection(terms(tail)) <= set(terms(head))
-            ):
-                sentence = head
-                break
-    return _around(answer, sentence)
+def _shortened(sentence: str, needed: set[str]) -> str:
+    aside = _SUBJECT_ASIDE.match(sentence)
+    if aside and needed.isdisjoint(terms(aside[1])):
+        sentence = sentence[: aside.start(1)] + sentence[aside.end(1) :]
+    for clause in _ADDED_CLAUSE.finditer(sentence):
+        head, tail = sentence[: clause.start()], sentence[clause.start() + 1 :]
+        # After another comma the main clause may go on.
+        separable = _stands_alone(head) and not _QUALIFIER.search(tail) and not re.search("[,;]", tail)
+        if separable and needed.intersection(terms(tail)) <= set(terms(head)):
+            return f"{head} …"
+    return sentence
 
 
 def _stands_alone(head: str) -> bool:
     """A cut must come after the verb, and must not leave a bracket or a quotation open."""
     closed = head.count("(") == head.count(")") and head.count('"') % 2 == 0
     return closed and re.search(r"\b(?:is|was|are|were|has|had)\b", head) is not None
-
-
-def _around(answer: str, sentence: str) -> str:
-    """Text without full stops, such as a table, is quoted only near the answer, with the cuts marked."""
-    pieces = sentence.split()
-    if len(pieces) <= _MAX_SENTENCE_WORDS:
-        return sentence
-    at = len(sentence[: max(0, sentence.find(answer))].split())
-    start = max(0, min(at - _MAX_SENTENCE_WORDS // 2, len(pieces) - _MAX_SENTENCE_WORDS))
-    end = start + _MAX_SENTENCE_WORDS
-    return " ".join(["…"] * (start > 0) + pieces[start:end] + ["…"] * (end < len(pieces)))

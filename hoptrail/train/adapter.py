@@ -1,32 +1,50 @@
-"""Tuning the generative reader with LoRA, in a way that survives a kill."""
+"""Fitting a LoRA adapter to prompts and their targets, in a way that survives a kill."""
 
 import hashlib
+import json
 import logging
 import math
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
 from hoptrail.core.errors import InputError
-from hoptrail.core.passage import Passage
+from hoptrail.core.files import read_json
 from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import Progress
-from hoptrail.eval.benchmarks import RELATION_MARK, Example
-from hoptrail.index.documents import Document
-from hoptrail.reader.generative import UNANSWERABLE, prompts
 from hoptrail.runtime.threads import model_threads
-from hoptrail.train.fit import labelled_examples
 
-_BATCH, _PEAK_RATE, _WARM_UP_SHARE = 8, 5e-4, 0.1
-_WINDOW_TOKENS = 1024
+if TYPE_CHECKING:
+    from hoptrail.runtime.lora import Lora
+
+Lesson = tuple[str, str]
+"""A prompt and its target."""
+
+_WARM_UP_SHARE = 0.1
 _SECONDS_BETWEEN_SAVES = 30
-_STATE, _RUN = "training.pt", "training.txt"
+_STATE, _RUN, _LESSONS = "training.pt", "training.txt", "lessons.json"
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Course:
+    """What an adapter is to learn, and how."""
+
+    material: object
+    """Whatever the lessons are made from. A run resumes only with the same."""
+    lessons: Callable[[Callable[[str], int]], list[Lesson]]
+    """Called once, with the model's way to count tokens."""
+    batch: int
+    peak_rate: float
+    passes: int
+    every_layer: bool
+    """A new task needs more than the attention's queries and values."""
 
 
 @dataclass(frozen=True)
@@ -34,26 +52,20 @@ class AdapterTraining:
     settings: Settings
     model: str
     steps: int | None
-    """None makes one pass over the questions."""
+    """None makes the course's passes."""
     seed: int
     progress: Progress
 
-    def fit(self, benchmarks: Sequence[Path], out: Path) -> None:
-        whole = [example for path in benchmarks for example in labelled_examples(path)]
-        examples = [e for e in [*whole, *(step for e in whole for step in e.steps)] if _teaches(e)]
-        if not examples:
-            raise InputError(
-                "No question has both an answer and its paragraphs, so there is nothing to learn."
-            )
-        random.Random(self.seed).shuffle(examples)
-        steps = self.steps or math.ceil(len(examples) / _BATCH)
+    def fit(self, course: Course, out: Path) -> None:
+        from hoptrail.runtime.lora import Lora  # torch would slow the start of every command
+
         out.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(out / ".lock", blocking=False):
-                self._claim(
-                    out, [self.model, steps, self.seed, [(e.question, e.answers, e.gold) for e in examples]]
-                )
-                self._train(examples, steps, out)
+                self._claim(out, [self.model, self.steps, self.seed, course.material])
+                name = str(Path(self.model).resolve()) if Path(self.model).is_dir() else self.model
+                lora = Lora(name, self.seed, model_threads(self.settings), course.every_layer)
+                self._train(lora, course, self._lessons(lora, course, out), out)
         except Timeout:
             raise InputError(
                 f"Another process is training in {out}; wait for it or name another folder."
@@ -62,41 +74,39 @@ class AdapterTraining:
     def _claim(self, out: Path, run: object) -> None:
         """The folder must be empty, or hold this same run."""
         digest = hashlib.sha256(repr(run).encode()).hexdigest()
-        if (out / _RUN).exists() and (out / _RUN).read_text() not in ("", digest):
+        begun = (out / _LESSONS).exists() or (out / _STATE).exists()
+        if begun and (out / _RUN).exists() and (out / _RUN).read_text() != digest:
             raise InputError(
                 f"{out} holds a run with other files or options; repeat those, or name another folder."
             )
         if not (out / _RUN).exists() and any(path.name != ".lock" for path in out.iterdir()):
             raise InputError(f"{out} is not empty; name a new folder.")
-        (out / _RUN).write_text(digest)
+        if not begun:
+            (out / _RUN).write_text(digest)
 
-    def _train(self, examples: Sequence[Example], steps: int, out: Path) -> None:
-        from hoptrail.runtime.lora import Lora  # torch would slow the start of every command
+    def _lessons(self, lora: "Lora", course: Course, out: Path) -> list[Lesson]:
+        if not (out / _LESSONS).exists():
+            if not (made := course.lessons(lora.count_tokens)):
+                raise InputError("No question has the labels that are needed, so there is nothing to learn.")
+            unfinished = (out / _LESSONS).with_suffix(".partial")
+            unfinished.write_text(json.dumps(made, indent=0))
+            unfinished.replace(out / _LESSONS)
+        return read_json(out / _LESSONS, list[Lesson])
 
-        name = str(Path(self.model).resolve()) if Path(self.model).is_dir() else self.model
-        lora = Lora(name, self.seed, model_threads(self.settings))
+    def _train(self, lora: "Lora", course: Course, lessons: Sequence[Lesson], out: Path) -> None:
+        steps = self.steps or math.ceil(course.passes * len(lessons) / course.batch)
+        chance, order = random.Random(self.seed), list[Lesson]()
+        while len(order) < steps * course.batch:
+            order += chance.sample(lessons, len(lessons))
         done = lora.load_state(out / _STATE) if (out / _STATE).exists() else 0
-        log.info("Tuning %s on the %s, from step %d of %d.", name, lora.device.upper(), done, steps)
+        log.info("Tuning %s on the %s, from step %d of %d.", self.model, lora.device.upper(), done, steps)
         saved = -math.inf
         for step in range(done, steps):
-            batch = [examples[place % len(examples)] for place in range(step * _BATCH, (step + 1) * _BATCH)]
-            asked = (
-                prompts(e.question, _passages(e), _WINDOW_TOKENS, lora.count_tokens)[0][0] for e in batch
-            )
-            rate = _PEAK_RATE * min((step + 1) / (_WARM_UP_SHARE * steps), 1 - step / steps)
-            pairs = [(prompt, e.answers[0] or UNANSWERABLE) for prompt, e in zip(asked, batch, strict=True)]
-            loss = lora.step(pairs, rate)
+            rate = course.peak_rate * min((step + 1) / (_WARM_UP_SHARE * steps), 1 - step / steps)
+            loss = lora.step(order[step * course.batch : (step + 1) * course.batch], rate)
             if time.monotonic() - saved >= _SECONDS_BETWEEN_SAVES or step + 1 == steps:
                 lora.save_state(out / _STATE, step + 1)
                 saved = time.monotonic()
                 log.info("Saved step %d, with a loss of %.2f.", step + 1, loss)
             self.progress("Steps", step + 1, steps)
         lora.save_adapter(out)
-
-
-def _teaches(example: Example) -> bool:
-    return bool(example.answers and _passages(example)) and RELATION_MARK not in example.question
-
-
-def _passages(example: Example) -> list[Passage]:
-    return [passage for gold in example.gold for passage in Document.of(gold.title, gold.text).passages()]

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from hoptrail.core.passage import Passage
+from hoptrail.core.subjects import mentions
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.documents import Document, Section
-from hoptrail.reader.subjects import mentions
 from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.question import Question
 

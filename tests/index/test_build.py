@@ -9,7 +9,7 @@ import pytest
 
 from hoptrail.core.errors import DamagedIndexError, InputError, UnusableIndexError
 from hoptrail.core.tasks import ProcessMap
-from hoptrail.index import build, vectors
+from hoptrail.index import vectors
 from hoptrail.index.bm25 import Query
 from hoptrail.index.build import Builder
 from hoptrail.index.corpus import Corpus
@@ -20,13 +20,10 @@ HERON = {"title": "Heron", "text": "Herons wade in marshes."}
 
 
 @pytest.fixture
-def index(tmp_path):
-    return tmp_path / "index"
-
-
-@pytest.fixture
 def make(index, settings, write_lines):
-    return lambda *records, **options: Builder(index, settings, **options).build([write_lines(*records)])
+    return lambda *records, **options: (
+        Builder(index, settings, **options).build([write_lines(*records)]).manifest
+    )
 
 
 def titles(corpus):
@@ -69,14 +66,16 @@ def test_a_rebuild_is_published_only_with_its_vectors(index, make):
     assert titles(Corpus.open(index)) == ["Heron"]
 
 
-def test_a_failed_build_leaves_the_earlier_index_and_no_litter(index, make, monkeypatch):
+def test_a_failed_build_leaves_the_earlier_index_and_the_next_leaves_no_litter(
+    index, make, a_segment_a_record
+):
     make(OTTER)
-    before = set(index.rglob("*"))
-    monkeypatch.setattr(build, "SEGMENT_CHARS", 1)
     with pytest.raises(InputError, match="line 2"):
         make(HERON, {"title": "No text"})
     assert titles(Corpus.open(index)) == ["Otter (animal)"]
-    assert set(index.rglob("*")) == before
+    make(OTTER)
+    used = {part.name for manifest in IndexFolder(index).generations() for part in manifest.parts}
+    assert {path.name for path in index.glob("parts/*")} == used
 
 
 def test_a_killed_build_leaves_the_earlier_index_serving_and_the_next_build_works(
@@ -106,8 +105,7 @@ def test_a_build_refuses_a_folder_with_other_contents(index, make, name):
     assert [(path.name, path.read_text()) for path in index.iterdir()] == [(name, "mine")]
 
 
-def test_segments_and_workers_do_not_change_the_index(index, make, monkeypatch):
-    monkeypatch.setattr(build, "SEGMENT_CHARS", 1)
+def test_segments_and_workers_do_not_change_the_index(index, make, a_segment_a_record):
     manifest = make(OTTER, {"title": "Blank", "text": " "}, HERON, run=ProcessMap(2))
     corpus = Corpus.open(index)
     assert len(manifest.segments) == 2
@@ -198,7 +196,7 @@ def test_a_large_corpus_gets_compressed_vectors_that_still_find_each_one(tmp_pat
     monkeypatch.setattr(vectors, "EXACT_UP_TO", 1000)
     points = np.random.default_rng(0).normal(size=(8000, 32)).astype(np.float32)
     points /= np.linalg.norm(points, axis=1, keepdims=True)
-    vectors.VectorIndex.build([points[:5000], points[5000:]], threads=1).save(tmp_path)
+    vectors.VectorIndex.build(lambda: [points[:5000], points[5000:]], threads=1).save(tmp_path)
     index = vectors.VectorIndex.open(tmp_path)
     assert [index.search(points[n], 1) for n in range(0, 8000, 100)] == [[n] for n in range(0, 8000, 100)]
     assert (tmp_path / "index.faiss").stat().st_size < points.nbytes / 2

@@ -50,7 +50,7 @@ def test_a_malformed_line_is_named_with_its_file(tmp_path, line, cause):
 
 def test_a_truncated_archive_is_refused(tmp_path):
     (tmp_path / "c.jsonl.gz").write_bytes(gzip.compress(RECORD.encode())[:-9])
-    with pytest.raises(InputError, match=r"Cannot read .*c\.jsonl\.gz"):
+    with pytest.raises(InputError, match=r"c\.jsonl\.gz, line \d: it is cut short"):
         read(tmp_path / "c.jsonl.gz")
 
 
@@ -125,8 +125,8 @@ def test_a_note_loses_and_garbles_nothing(tmp_path, name, text, sentences):
 
 def test_a_note_that_is_not_text_is_refused(tmp_path):
     (tmp_path / "n.txt").write_bytes("It opened in 1901.".encode("utf-16-le"))
-    with pytest.raises(InputError, match=r"n\.txt is not text"):
-        read(tmp_path)
+    with pytest.raises(InputError, match=r"n\.txt: it is not text"):
+        read(tmp_path / "n.txt")
 
 
 def test_null_stands_for_a_missing_optional_field(write_lines):

@@ -1,6 +1,8 @@
 import pytest
 
 from hoptrail.reader.evidence import EvidenceSelector
+from hoptrail.reader.generative import GenerativeReader
+from hoptrail.runtime.generator import Generation
 
 
 @pytest.fixture(params=["main", "extractive"])
@@ -40,3 +42,17 @@ def test_the_evidence_is_the_bridge_and_the_answer(settings, passage):
     )
     cited = {(item.title, item.sentence) for item in evidence}
     assert cited - {("Mira Holt", 0)} == {("Glass Tide", 0), ("Mira Holt", 2)}
+
+
+def test_an_option_label_is_no_answer_to_a_question_without_options(passage):
+    class Labelling:
+        window, count_tokens = 1024, len
+
+        def generate(self, prompt, max_tokens, count=1):
+            return [Generation("(d)." if prompt.endswith("A:") else "90 days", 0.5)]
+
+    read = GenerativeReader(Labelling()).read
+    assert (
+        read("How long are backups kept?", [passage("IT", "Backups are kept for 90 days.")]).text == "90 days"
+    )
+    assert read("Which clause applies?", [passage("Lease", "The one that applies is (d).")]).text != "90 days"

@@ -1,40 +1,43 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from hoptrail.core.answer import Evidence
-from hoptrail.summarizer.extractive import explain
+from hoptrail.summarizer.extractive import compressed, excerpt
 
 LIFE = "Mira Holt (1901–1980) was a writer from Tromsø, which lies in the north."
 
 
-def cited(*sentences):
-    return [Evidence(title, title, 0, text, 0, len(text), None, None, None) for title, text in sentences]
+@pytest.fixture
+def quoted(plan):
+    def quote(question, answer, texts):
+        outline = plan(question, answer, texts)
+        return [compressed(outline, point, 40) for point in outline.points]
+
+    return quote
 
 
-def test_each_sentence_is_cited_in_order_and_a_pronoun_gets_its_topic():
-    evidence = cited(
-        ("Glass Tide", "Glass Tide is by Mira Holt.[7]"), ("Mira Holt", "She was born in Tromsø.")
-    )
-    assert (
-        explain("Where was the author of Glass Tide born?", "Tromsø", evidence)
-        == "Glass Tide is by Mira Holt [1]. Mira Holt: She was born in Tromsø [2]."
-    )
+def test_only_the_needed_sentence_is_cited_and_a_pronoun_gets_its_topic(quoted):
+    texts = {
+        "Glass Tide": "Glass Tide is by Mira Holt.[7]",
+        "Mira Holt": "She writes. She was born in Tromsø.",
+    }
+    assert quoted("Where was the author of Glass Tide born?", "Tromsø", texts) == [
+        "Glass Tide is by Mira Holt [1]",
+        "Mira Holt: She was born in Tromsø [3]",
+    ]
 
 
 @pytest.mark.parametrize(
-    ("question", "answer", "explanation"),
+    ("question", "answer", "quote"),
     [
-        ("Where is Mira Holt from?", "Tromsø", "Mira Holt was a writer from Tromsø [1]."),
-        ("When did Mira Holt die?", "1980", "Mira Holt (1901–1980) was a writer from Tromsø [1]."),
-        (
-            "Where is her town?",
-            "the north",
-            "Mira Holt was a writer from Tromsø, which lies in the north [1].",
-        ),
-        ("Who is older, Mira Holt or Jon Berg?", "Mira Holt", f"{LIFE[:-1]} [1]."),
+        ("Where is Mira Holt from?", "Tromsø", "Mira Holt was a writer from Tromsø …"),
+        ("When did Mira Holt die?", "1980", "Mira Holt (1901–1980) was a writer from Tromsø …"),
+        ("Where is her town?", "the north", "Mira Holt was a writer from Tromsø, which lies in the north"),
+        ("Who is older, Mira Holt or Jon Berg?", "Mira Holt", LIFE[:-1]),
     ],
 )
-def test_only_what_the_answer_does_not_need_is_cut(question, answer, explanation):
-    assert explain(question, answer, cited(("Mira Holt", LIFE))) == explanation
+def test_only_what_the_answer_does_not_need_is_cut(quoted, question, answer, quote):
+    assert quoted(question, answer, {"Mira Holt": LIFE}) == [f"{quote} [1]"]
 
 
 @pytest.mark.parametrize(
@@ -46,20 +49,18 @@ def test_only_what_the_answer_does_not_need_is_cut(question, answer, explanation
         "Holt was said to chair Norsk, which is false",
     ],
 )
-def test_a_cut_never_changes_or_breaks_the_claim(sentence):
-    assert explain("What did Holt chair?", "Norsk", cited(("Holt", sentence))) == f"{sentence} [1]."
+def test_a_cut_never_changes_or_breaks_the_claim(quoted, sentence):
+    assert quoted("What did Holt chair?", "Norsk", {"Holt": sentence}) == [f"{sentence} [1]"]
 
 
-def test_a_comparison_keeps_its_values_when_the_answer_is_a_fuller_name():
-    evidence = cited(("Ann Lee", "Ann Marie Lee (born 1950) is a poet."))
-    assert "(born 1950)" in explain("Who is older, Ann Lee or Bo Wu?", "Ann Marie Lee", evidence)
+def test_a_long_row_keeps_its_name_and_the_answer_s_field():
+    row = "; ".join(["Name: Bo Wu", *(f"Field {n}: some value" for n in "abcdefgh"), "Age: 5", "Town: Oslo"])
+    assert excerpt(row, ["5"], 12) == "Name: Bo Wu; Age: 5 …"
 
 
-def test_the_bridge_is_kept_where_titles_say_nothing():
-    evidence = cited(("1", "Glass Tide is a novel, which Holt wrote."), ("2", "Holt was born in Oslo."))
-    assert "which Holt wrote [1]" in explain("Where was the author of Glass Tide born?", "Oslo", evidence)
-
-
-def test_endless_text_is_quoted_only_near_the_answer():
-    explanation = explain("What is the code?", "4417", cited(("row", "row " * 200 + "4417" + " row" * 200)))
-    assert explanation.startswith("… row") and "4417" in explanation and len(explanation.split()) < 65
+@given(st.integers(0, 300), st.integers(0, 300), st.integers(0, 11), st.integers(12, 60))
+def test_an_excerpt_keeps_the_name_and_a_denial_near_it(before, after, distance, room):
+    sentence = " ".join(["row"] * before + ["not"] + ["row"] * distance + ["4417"] + ["row"] * after)
+    kept = excerpt(sentence, ["4417"], room)
+    assert "4417" in kept and "not" in kept and len(kept.split()) <= room + 4
+    assert kept == sentence or "…" in kept

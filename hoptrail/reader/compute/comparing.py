@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from hoptrail.core.subjects import mentions
 from hoptrail.core.text import terms
 from hoptrail.reader.compute import wording as w
 from hoptrail.reader.compute.dates import Day
@@ -12,7 +13,6 @@ from hoptrail.reader.compute.measuring import compared, each_measured, exceeds, 
 from hoptrail.reader.compute.roles import subjects
 from hoptrail.reader.compute.sides import Frame, Side
 from hoptrail.reader.compute.wording import SIDE, Unsure, any_of, has, without
-from hoptrail.reader.subjects import mentions
 
 _OPTIONS = rf"{SIDE}.*\bor\b.*{SIDE}"
 _LIST = rf"(?:^|\b(?:of|between|among\w*) (?:\w+ ){{0,2}})(?:(?:the )?{SIDE},? )+and (?:the )?{SIDE}"

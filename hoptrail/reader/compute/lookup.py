@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 
 from hoptrail.core.answer import SubQuestion, Value
 from hoptrail.core.passage import Passage, Span
+from hoptrail.core.subjects import is_about_a_person, mentions, names, resemblance, subject
 from hoptrail.core.text import bare_title, terms
 from hoptrail.reader.compute.countries import find_countries
 from hoptrail.reader.compute.dates import Date, find_dates, find_periods, life_dates
@@ -14,7 +15,6 @@ from hoptrail.reader.compute.quantities import Quantity, find_quantities
 from hoptrail.reader.compute.sides import Side
 from hoptrail.reader.compute.wording import BEGINNING, BIRTH, DEATH, ORIGIN, RELEASE, Unsure
 from hoptrail.reader.extractive import ExtractiveReader, Found
-from hoptrail.reader.subjects import is_about_a_person, mentions, names, resemblance, subject
 
 # The extractor doubts a question that words things differently from the text, so some doubt is allowed.
 _LEAST_MARGIN, _LEAST_PROBABILITY = -2.0, 0.1

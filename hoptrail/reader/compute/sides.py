@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage, Span
+from hoptrail.core.subjects import is_about_a_person, mentions, names, subject, with_marks
 from hoptrail.core.text import terms
 from hoptrail.reader.compute.dates import find_dates
-from hoptrail.reader.subjects import is_about_a_person, mentions, names, subject, with_marks
 
 _BEFORE_OR = re.compile(r"(?:['’]s \w+| \w+| by [^,?]+)?[\s,\"”']*\bor\b(?:[\s\"“']+[^\s,?]+){0,5}?[\s\"“']+")
 _LIST_GAP = re.compile(r"[\"”']?,\s*(?:the\s+(?:\w+\s+of\s+)?)?[\"“']?")

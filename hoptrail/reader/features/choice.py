@@ -3,10 +3,10 @@
 import re
 from math import nan
 
+from hoptrail.core.subjects import resemblance, subject
 from hoptrail.core.text import terms, words
 from hoptrail.reader.asking import Wanted, focus
 from hoptrail.reader.hearing import Candidate, Source
-from hoptrail.reader.subjects import resemblance, subject
 from hoptrail.runtime.trees import Features
 
 # A plain vote, which the trees start from.

@@ -5,10 +5,10 @@ None comes from a generator, which answers as readily from memory.
 
 from math import nan
 
+from hoptrail.core.subjects import mentions, names, resemblance
 from hoptrail.core.text import terms
 from hoptrail.reader.asking import focus, is_side_by_side
 from hoptrail.reader.hearing import Hearing
-from hoptrail.reader.subjects import mentions, names, resemblance
 from hoptrail.runtime.trees import Features
 
 GATE = Features[Hearing]()

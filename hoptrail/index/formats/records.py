@@ -1,17 +1,16 @@
-"""Corpora in JSON lines."""
+"""A corpus's records: Hoptrail's own JSON lines, BEIR's, and the rows of a Parquet file."""
 
 import html
 import re
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, field_validator
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, TypeAdapter, field_validator
 
-from hoptrail.core.files import read_json_lines, shown
+from hoptrail.core.files import parse_line
 from hoptrail.core.passage import Link
 from hoptrail.index.documents import Document, Section
+from hoptrail.index.formats.file import File
 
 MAX_SENTENCE_LIST_CHARS = 100_000
 
@@ -24,10 +23,14 @@ class Record(BaseModel):
     title: str | None = None
     text: str | tuple[str, ...]
     id: str | None = Field(None, validation_alias=AliasChoices("id", "_id"))
-    url: str | None = None
+    url: str | None = Field(None, validation_alias=AliasChoices("url", AliasPath("metadata", "url")))
     text_with_links: str | tuple[str, ...] | None = None
     links: tuple[str, ...] | None = None
     redirects: tuple[str, ...] | None = None
+
+    @classmethod
+    def known_keys(cls) -> set[str]:
+        return {*cls.model_fields, "_id", "metadata"}
 
     @field_validator("text", mode="before")
     @classmethod
@@ -43,26 +46,28 @@ class Record(BaseModel):
             )
         return tuple(text)
 
-
-def read_records(path: Path) -> Iterator[Document]:
-    for record in read_json_lines(path, Record):
-        title = record.title or ""
-        yield Document(
-            key=record.id or title,
-            title=title,
-            sections=(Section(_without_anchors(record.text), links=_links(record)),),
-            source=record.url or shown(path),
-            aliases=record.redirects or (),
+    def document(self, file: File) -> Document:
+        title, listed = self.title or "", (Link(target, "") for target in self.links or ())
+        links = tuple(dict.fromkeys([*anchors(self.text_with_links or self.text), *listed]))
+        section = Section(without_anchors(self.text), links=links)
+        return Document(
+            self.id or title, title, (section,), self.url or file.name, self.redirects or (), self.id
         )
 
 
-def _links(record: Record) -> tuple[Link, ...]:
-    marked_up = "".join(record.text_with_links or record.text)
-    anchored = [Link(html.unescape(unquote(href)), anchor) for href, anchor in _ANCHOR.findall(marked_up)]
-    return tuple(dict.fromkeys([*anchored, *(Link(target, "") for target in record.links or ())]))
+_RECORD = TypeAdapter(Record)
 
 
-def _without_anchors(text: str | tuple[str, ...]) -> str | tuple[str, ...]:
+def read_record(line: bytes, file: File) -> Document:
+    return parse_line(line, _RECORD).document(file)
+
+
+def anchors(text: str | tuple[str, ...]) -> list[Link]:
+    found = _ANCHOR.findall(text if isinstance(text, str) else "".join(text))
+    return [Link(html.unescape(unquote(href)), anchor) for href, anchor in found]
+
+
+def without_anchors(text: str | tuple[str, ...]) -> str | tuple[str, ...]:
     if isinstance(text, str):
         return _ANCHOR.sub(r"\2", text)
     return tuple(_ANCHOR.sub(r"\2", sentence) for sentence in text)

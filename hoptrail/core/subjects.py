@@ -11,12 +11,13 @@ _PERSONAL = re.compile(
     r"(?:^|[.!?] )(?:He|She|His|Her)\b|\(.{0,80}\bborn\b|\(.*\d{3,4}.*[–—].*\d{3,4}\) was\b"
 )
 _CLOSING = re.compile(r"\)|!*(?:['’](?!s\b))?(?:\s*\([^()]*\))?")
+_SIGN = re.compile(r"(?<![\w.])[-−](?=\d)|[<>≤≥~±+#%$£¥¢\u20a0-\u20bf]")
 _OPENING_CHARS = 600
 
 
 def subject(passage: Passage) -> str:
     """Its title, or the name that it opens with if the title is only a file's name."""
-    title, opening = bare_title(passage.title), _OPENING.match(passage.text)
+    title, opening = bare_title(passage.topic), _OPENING.match(passage.text)
     in_text = not set(terms(title)).isdisjoint(terms(passage.text[:_OPENING_CHARS]))
     named = opening and opening[0][0].isupper() and terms(opening[0]) and not opening[0].split()[-1].islower()
     return opening[0] if opening and named and not in_text else title
@@ -40,6 +41,12 @@ def mentions(name: str, text: str) -> Iterator[Span]:
     for at in range(len(found) - len(wanted) + 1 if wanted else 0):
         if folded[at] == wanted[0] and folded[at : at + len(wanted)] == wanted:
             yield found[at].start(), found[at + len(wanted) - 1].end()
+
+
+def spells_out(name: str, text: str) -> bool:
+    """Whether the text has the name's words and also its signs: "5 °C" is not "-5 °C", nor "C" "C++"."""
+    worded = any(mentions(name, text)) if words(name) else name in text
+    return worded and all(sign in text for sign in _SIGN.findall(name))
 
 
 def with_marks(text: str, name: Span) -> Span:

@@ -1,0 +1,45 @@
+"""What a build has finished so far, so that the same build can go on from there."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.metadata import version
+
+from pydantic import BaseModel, ValidationError
+
+from hoptrail.index.folder import IndexFolder
+from hoptrail.index.manifest import Part
+from hoptrail.index.pieces import Problem
+
+
+class Entry(BaseModel, frozen=True):
+    release: str = version("hoptrail")
+    part: Part
+    count: int
+    problems: list[Problem] = []
+
+
+@dataclass(frozen=True)
+class Journal:
+    folder: IndexFolder
+    _asked: set[str] = field(default_factory=set)
+
+    def find(self, key: str) -> Entry | None:
+        """An entry counts only if this release wrote it, and its files are as they were."""
+        self._asked.add(key)
+        with suppress(OSError, ValidationError):
+            entry = Entry.model_validate_json((self.folder.journal / f"{key}.json").read_bytes())
+            if entry.release == version("hoptrail") and not any(self.folder.damage([entry.part])):
+                return entry
+        return None
+
+    def record(self, key: str, entry: Entry) -> Entry:
+        with self.folder.writing():
+            self.folder.journal.mkdir(exist_ok=True)
+            (self.folder.journal / f"{key}.json").write_text(entry.model_dump_json(), "utf-8")
+        return entry
+
+    def close(self, others_too: bool) -> None:
+        """An addition leaves the work of an unfinished build, which may be hours of it."""
+        for path in self.folder.journal.glob("*.json"):
+            if others_too or path.stem in self._asked:
+                path.unlink()

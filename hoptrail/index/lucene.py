@@ -1,0 +1,93 @@
+"""BM25 through the Lucene that Pyserini ships. A passage's number is its Lucene document number."""
+
+import weakref
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from hoptrail.core.errors import UnusableIndexError
+from hoptrail.index.bm25 import Analyzed, Query
+
+_BUFFER_MEGABYTES = 256.0
+
+
+@cache
+def start_java() -> Any:
+    try:
+        import jnius_config
+
+        if not jnius_config.vm_running:
+            jnius_config.add_options("-Xrs")  # signals stay Python's
+        from pyserini.pyclass import autoclass
+    except Exception as error:  # without Java, pyjnius raises a plain exception
+        raise UnusableIndexError(
+            f"The pyserini engine cannot start ({error}). Run `pip install 'hoptrail[pyserini]'`, "
+            "and set JAVA_HOME to Java 21."
+        ) from None
+    return autoclass
+
+
+@cache
+def _java(name: str) -> Any:
+    return start_java()(name if name.startswith("java.") else f"org.apache.lucene.{name}")
+
+
+def write_lucene(passages: Iterable[Analyzed], first: int, folder: Path) -> None:
+    from jnius import JavaException
+
+    config = _java("index.IndexWriterConfig")(_java("analysis.core.WhitespaceAnalyzer")())
+    config.setRAMBufferSizeMB(_BUFFER_MEGABYTES)
+    config.setMergePolicy(_java("index.LogByteSizeMergePolicy")())  # the default would reorder documents
+    unstored, text = _java("document.Field$Store").NO, _java("document.TextField")
+    fields = [
+        _java("document.StringField")("number", "", unstored),
+        text("title", "", unstored),
+        text("all", "", unstored),
+    ]
+    document = _java("document.Document")()
+    for field in fields:
+        document.add(field)
+    try:
+        writer = _java("index.IndexWriter")(_directory(folder), config)
+        try:
+            for number, (title, body) in enumerate(passages, first):
+                # No term has a capital, so no phrase runs from the title into the text.
+                for field, value in zip(fields, (str(number), title, f"{title} X {body}"), strict=True):
+                    field.setStringValue(value)
+                writer.addDocument(document)
+            writer.commit()
+        finally:
+            writer.rollback()  # closes it, and loses nothing that is committed
+    except JavaException as error:
+        raise OSError(error.innermessage) from None
+
+
+class Lucene:
+    def __init__(self, folder: Path) -> None:
+        self._reader = _java("index.DirectoryReader").open(_directory(folder))
+        # pyjnius binds a method to whichever object it was last looked up on.
+        weakref.finalize(self, lambda reader: reader.close(), self._reader)
+        self._searcher = _java("search.IndexSearcher")(self._reader.getContext())
+
+    def count(self) -> int:
+        return int(self._reader.numDocs())
+
+    def search(self, query: Query, limit: int) -> list[int]:
+        builder, occur = _java("search.BooleanQuery$Builder")(), _java("search.BooleanClause$Occur")
+        for term, weight in query.terms:
+            for field in ("all", "title"):
+                matching = _java("search.TermQuery")(_java("index.Term")(field, term))
+                builder.add(_java("search.BoostQuery")(matching, float(weight)), occur.SHOULD)
+        if query.phrase:
+            builder.add(_java("search.PhraseQuery")("all", *query.phrase), occur.MUST)
+        if query.within:
+            numbers = _java("java.util.ArrayList")()
+            for number in query.within:
+                numbers.add(_java("util.BytesRef")(str(number).encode()))
+            builder.add(_java("search.TermInSetQuery")("number", numbers), occur.FILTER)
+        return [int(hit.doc) for hit in self._searcher.search(builder.build(), limit).scoreDocs]
+
+
+def _directory(folder: Path) -> Any:
+    return _java("store.FSDirectory").open(_java("java.io.File")(str(folder.resolve())).toPath())

@@ -1,0 +1,144 @@
+"""Writing the parts of a generation, for a build from nothing and for an addition alike."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hoptrail.core.settings import Settings
+from hoptrail.core.tasks import Progress, TaskMap, tracked
+from hoptrail.index import engines, segments
+from hoptrail.index.bm25 import Analyzed
+from hoptrail.index.documents import Document
+from hoptrail.index.folder import IndexFolder
+from hoptrail.index.hashing import hashes
+from hoptrail.index.journal import Entry, Journal
+from hoptrail.index.manifest import EngineName, Manifest, Part, Segment
+from hoptrail.index.origins import Field, Origins
+from hoptrail.index.pieces import Piece
+from hoptrail.index.sources import Reading
+from hoptrail.index.store import Store, segment_files
+from hoptrail.index.titles import TitleTable, redirected, sorted_entries
+from hoptrail.index.vectors import KnownVectors, VectorIndex, read_vectors, vector_files
+from hoptrail.runtime.threads import model_threads
+
+
+@dataclass
+class PartWriter:
+    folder: IndexFolder
+    settings: Settings
+    progress: Progress
+    run: TaskMap
+    resumed: int = field(default=0, init=False)
+    """Passages that an unfinished build had already stored."""
+    reused_vectors: int = field(default=0, init=False)
+
+    @cached_property
+    def journal(self) -> Journal:
+        return Journal(self.folder)
+
+    def parsed(self, items: Iterable[Piece | Document], reading: Reading) -> tuple[Segment, ...]:
+        journal, waiting = self.journal, deque[tuple[str, Entry | None]]()
+
+        def unfinished() -> Iterator[segments.Batch]:
+            for batch in segments.batches(items):
+                key = segments.fingerprint(batch)
+                waiting.append((key, done := journal.find(key)))
+                yield () if done else batch
+
+        written: list[Segment] = []
+        for parsed in self.run(segments.parse, unfinished()):
+            key, entry = waiting.popleft()
+            for problem in entry.problems if entry else parsed.problems:
+                reading.note(problem)
+            self.resumed += entry.count if entry else 0
+            if parsed.files:
+                part = self.folder.write_files("passages", parsed.files)
+                entry = journal.record(key, Entry(part=part, count=parsed.count, problems=parsed.problems))
+            written += [Segment(count=entry.count, passages=entry.part)] if entry else []
+            self.progress("Reading passages", sum(segment.count for segment in written), None)
+        return tuple(written)
+
+    def copied(self, store: Store, wanted: NDArray[np.bool_]) -> Iterator[Segment]:
+        """Some passages of another generation, as new segments."""
+        for segment, start in zip(store.segments, store.starts, strict=False):
+            if len(places := np.flatnonzero(wanted[start : start + segment.count])):
+                packed, origins = segment.packed(), segment.origins()
+                kept = Origins(origins.files, origins.rows[:, places])
+                files = segment_files([packed[place] for place in places.tolist()], kept, segment.redirects())
+                yield Segment(count=len(places), passages=self.folder.write_files("passages", files))
+
+    def searchable(self, new: Sequence[Segment], engine: EngineName, base: Manifest | None) -> dict[str, Any]:
+        """The lexical parts for `base`'s segments and then the new ones, by their fields in a manifest."""
+        first, store = base.stored if base else 0, self.folder.store(new)
+
+        def passages(stage: str) -> Iterator[Analyzed]:
+            analyzed = self.run(segments.analyze, (segment.packed() for segment in store.segments))
+            return tracked(
+                (passage for batch in analyzed for passage in batch), self.progress, stage, len(store)
+            )
+
+        write = partial(engines.write, self.folder, self.settings, first)
+        parts = {
+            "bm25": write(EngineName.TANTIVY, passages("Indexing passages"), base.bm25 if base else None)
+        }
+        if engine is not EngineName.TANTIVY:
+            parts["engine_part"] = write(
+                engine, passages(f"Indexing in {engine}"), base.engine_part if base else None
+            )
+        whole = self.folder.store([*(base.segments if base else ()), *new])
+        return parts | {"titles": self.folder.write_part("titles", partial(self._write_titles, whole, base))}
+
+    def embedded(self, new: Sequence[Segment], earlier: Sequence[Segment]) -> tuple[Segment, ...]:
+        """Only the texts that no earlier segment has a vector for are embedded."""
+        known = KnownVectors([self.folder.place(segment.vectors) for segment in earlier if segment.vectors])
+        journal, waiting = self.journal, deque[tuple[Entry | None, NDArray[np.uint64]]]()
+
+        def unembedded() -> Iterator[list[str]]:
+            for segment, stored in zip(new, self.folder.store(new).segments, strict=True):
+                done = journal.find(f"vectors-of-{segment.passages.name}")
+                texts = [] if done else [passage.titled_text for passage in stored.packed()]
+                waiting.append((done, keys := hashes(texts)))
+                yield [text for text, held in zip(texts, known.holds(keys), strict=True) if not held]
+
+        written = []
+        results = self.run(partial(segments.embed, self.settings), unembedded())
+        for segment, fresh in zip(
+            new, tracked(results, self.progress, "Embedding segments", len(new)), strict=True
+        ):
+            entry, keys = waiting.popleft()
+            if not entry and segment.count:
+                self.reused_vectors += int(known.holds(keys).sum())
+                part = self.folder.write_files("vectors", vector_files(keys, known.merged(keys, fresh)))
+                entry = journal.record(
+                    f"vectors-of-{segment.passages.name}", Entry(part=part, count=segment.count)
+                )
+            written.append(segment.model_copy(update={"vectors": entry and entry.part}))
+        return tuple(written)
+
+    def vector_index(self, new: Sequence[Segment], base: Manifest | None) -> Part:
+        self.progress("Building the vector index", 0, 1)
+        every = [*(base.segments if base else ()), *new]
+        folders = [self.folder.place(segment.vectors) for segment in every if segment.vectors]
+        earlier = self.folder.place(base.faiss) if base and base.faiss else None
+        index = VectorIndex.build(lambda: map(read_vectors, folders), model_threads(self.settings), earlier)
+        part = self.folder.write_part("faiss", index.save)
+        self.progress("Building the vector index", 1, 1)
+        return part
+
+    def _write_titles(self, store: Store, base: Manifest | None, folder: Path) -> None:
+        kept = len(base.segments) if base else 0
+        entries = [TitleTable.read(self.folder.place(base.titles))] if base else []
+        for segment, start in zip(store.segments[kept:], store.starts[kept:], strict=False):
+            entries.append(segment.title_entries() + np.array([[0], [start]], dtype="<u8"))
+        redirects = [segment.redirects() for segment in store.segments]
+        if any(found.size for found in redirects):
+            titles, first = store.origins(Field.TITLE), store.starts[kept]
+            entries.append(redirected(redirects[:kept], titles[first:], first))
+            entries.append(redirected(redirects[kept:], titles, 0))
+        np.save(folder / "titles.npy", sorted_entries(np.concatenate(entries, axis=1)))

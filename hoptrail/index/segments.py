@@ -1,0 +1,81 @@
+"""The tasks of a build. Each takes plain data and gives plain data, so it can run anywhere, and twice."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from hoptrail.core.passage import Passage
+from hoptrail.core.settings import Settings
+from hoptrail.index.bm25 import Analyzed, analyzed
+from hoptrail.index.documents import Document, Redirect
+from hoptrail.index.origins import Origins, mark
+from hoptrail.index.pieces import Piece, Problem
+from hoptrail.index.store import Packed, segment_files
+from hoptrail.index.titles import redirect_entries
+from hoptrail.runtime.embedder import Vectors, load_embedder
+
+# About 40,000 encyclopedia paragraphs. A task holds one segment in memory.
+SEGMENT_BYTES = 20_000_000
+
+Batch = Sequence[Piece | Document]
+
+
+@dataclass(frozen=True)
+class Parsed:
+    count: int
+    files: dict[str, bytes]
+    """Empty if there is nothing to store."""
+    problems: list[Problem]
+
+
+def batches(items: Iterable[Piece | Document]) -> Iterator[Batch]:
+    batch: list[Piece | Document] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += item.size if isinstance(item, Document) else sum(map(len, item.chunks))
+        if size >= SEGMENT_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def fingerprint(batch: Batch) -> str:
+    """The same for batches that give the same segment."""
+    digest = hashlib.sha256()
+    for item in batch:
+        digest.update(
+            repr(item if isinstance(item, Document) else (item.file, [*map(len, item.chunks)])).encode()
+        )
+        digest.update(b"" if isinstance(item, Document) else b"".join(item.chunks))
+    return digest.hexdigest()
+
+
+def parse(batch: Batch) -> Parsed:
+    passages: list[Passage] = []
+    marks, redirects, problems = [], [], []
+    for item in batch:
+        file, contents = (None, [item]) if isinstance(item, Document) else (item.file, item.contents())
+        for found in contents:
+            if isinstance(found, Problem):
+                problems.append(found)
+            elif isinstance(found, Redirect):
+                redirects.append(found)
+            elif cut := list(found.passages()):
+                passages += cut
+                marks += [mark(found, file, cut[0])] * len(cut)
+    files = (
+        segment_files(passages, Origins.of(marks), redirect_entries(redirects))
+        if passages or redirects
+        else {}
+    )
+    return Parsed(len(passages), files, problems)
+
+
+def analyze(segment: Packed) -> list[Analyzed]:
+    return list(map(analyzed, segment))
+
+
+def embed(settings: Settings, texts: Sequence[str]) -> Vectors | None:
+    return load_embedder(settings).embed(texts).astype("<f2") if texts else None

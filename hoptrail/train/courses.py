@@ -1,0 +1,44 @@
+"""What the reader's adapter and the summarizer's are taught."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from hoptrail.eval.benchmarks import RELATION_MARK, Example
+from hoptrail.eval.derivations import Derivation
+from hoptrail.index.documents import Document
+from hoptrail.reader.generative import UNANSWERABLE, prompts
+from hoptrail.train.adapter import Course, Lesson
+from hoptrail.train.summaries.lessons import LessonMaker
+
+_WINDOW_TOKENS = 1024
+
+
+def reading(whole: Sequence[Example]) -> Course:
+    """Each question and each of its single steps, on its gold paragraphs."""
+    examples = [*whole, *(step for example in whole for step in example.steps)]
+
+    def lessons(count_tokens: Callable[[str], int]) -> list[Lesson]:
+        return [
+            (prompts(e.question, passages, _WINDOW_TOKENS, count_tokens)[0][0], e.answers[0] or UNANSWERABLE)
+            for e in examples
+            if e.answers and RELATION_MARK not in e.question
+            if (passages := [p for gold in e.gold for p in Document.of(gold.title, gold.text).passages()])
+        ]
+
+    return Course(_labels(examples), lessons, batch=8, peak_rate=5e-4, passes=1, every_layer=False)
+
+
+def summarizing(
+    examples: Sequence[Example], derivations: Mapping[str, Sequence[Derivation]], maker: LessonMaker
+) -> Course:
+    return Course(
+        material=[_labels(examples), derivations],
+        lessons=lambda _: maker.lessons([e for e in examples if any(e.answers)], derivations),
+        batch=8,
+        peak_rate=1e-3,
+        passes=1,
+        every_layer=True,
+    )
+
+
+def _labels(examples: Sequence[Example]) -> object:
+    return [(example.question, example.answers, example.gold) for example in examples]

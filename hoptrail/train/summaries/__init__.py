@@ -1,0 +1,1 @@
+"""Model-made targets for the summarizer, derived from the benchmarks' own labels."""
