@@ -34,7 +34,7 @@ Figures = dict[str, float]
 
 _MOST_WORDS = 50
 _CITATION = re.compile(r"\s*\[(\d+)\]")
-_CONCLUSION = re.compile(r"(?:, so .*)?\.?")
+_CONCLUSION = re.compile(r"(?:, so .*|: yes|: no)?\.?")
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ _PRONOUN = re.compile(r"(?:he|she|they|his|her|their)\b", re.IGNORECASE)
 # A name may lose this many of its words, as "Hillary Rodham Clinton" does.
 _DROPPED_WORDS = 3
 _NEW_TERMS = 1
+# On HotpotQA's tuning questions, most false facts had a word of their own and a "yes" below this.
+_SURE = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,10 @@ class Claim:
     def premise(self) -> str:
         return premise(self.point, self.cited)
 
+    @property
+    def own_terms(self) -> set[str]:
+        return set(terms(self.fact.text)) - set(terms(self.premise))
+
 
 def claims(facts: Sequence[Fact], point: Point, question: str) -> list[Claim]:
     """The facts with their citations, if they pass every test that needs no model."""
@@ -55,7 +61,10 @@ def claims(facts: Sequence[Fact], point: Point, question: str) -> list[Claim]:
 def supported(found: Sequence[Claim], model: LocalGenerator) -> list[bool]:
     """Whether the model reads each fact in the sentences that it cites."""
     verdicts = model.generate_each([checking_prompt(claim.premise, claim.fact) for claim in found], 1)
-    return [best.text == YES for (best,) in verdicts]
+    return [
+        best.text == YES and (best.probability >= _SURE or not claim.own_terms)
+        for claim, (best,) in zip(found, verdicts, strict=True)
+    ]
 
 
 def invented(text: str, sources: Sequence[str]) -> list[str]:
@@ -69,7 +78,7 @@ def _is_sound(claim: Claim, question: str) -> bool:
     closed = all(part.count('"') % 2 == 0 and part.count("(") == part.count(")") for part in fact.triple)
     says_something = not set(terms(fact.object)) <= set(terms(fact.subject))
     # The question is what is in doubt, so a fact may take a word from it but not a whole claim.
-    own_words = len(set(terms(fact.text)) - set(terms(source))) <= _NEW_TERMS
+    own_words = len(claim.own_terms) <= _NEW_TERMS
     denied = {t for found in _NEGATION.finditer(source) for t in terms(source[found.end() :])[:2]}
     said = terms(f"{fact.relation} {fact.object}")
     denies_rightly = bool(denied) if _NEGATION.search(fact.text) else denied.isdisjoint(said)

@@ -58,7 +58,7 @@ def concluded(text: str, last: Clause, outline: Outline) -> str:
     ending = text if len(answer.split()) > _REPEATED_WORDS else _ending(last)
     if not outline.concluded and spells_out(answer, ending):
         return f"{text}."
-    return f"{text}, so {uncited(answer)}."
+    return f"{text}: {answer}." if answer in ("yes", "no") else f"{text}, so {uncited(answer)}."
 
 
 def _ending(clause: Clause) -> str:

@@ -135,7 +135,7 @@ def test_the_fact_that_gives_the_answer_comes_last(plan):
 def test_a_yes_is_concluded(plan):
     model = Scripted("Ann Lee | is | a poet", "Bo Wu | is | a painter")
     text = Summarizer(model).explain(plan("Are Ann Lee and Bo Wu artists?", "yes", LIVES)).text
-    assert text == "Ann Lee is a poet [1] and Bo Wu is a painter [2], so yes."
+    assert text == "Ann Lee is a poet [1] and Bo Wu is a painter [2]: yes."
 
 
 @given(
