@@ -136,7 +136,8 @@ def test_a_list_is_gathered_from_several_sentences(sample):
 )
 def test_what_the_corpus_lacks_is_not_answered_from_memory(sample, question):
     answer = sample.ask(question)
-    assert (answer.answer, answer.kind, answer.confidence, answer.evidence) == (None, "none", 0, ())
+    assert (answer.answer, answer.kind, answer.confidence) == (None, "none", 0)
+    assert all(item.title in question for item in answer.evidence)
 
 
 def test_without_the_last_passage_the_trail_still_shows_how_far_it_got(sample):

@@ -51,17 +51,14 @@ def test_the_command_makes_lessons_and_an_adapter_that_can_be_used(cli, tmp_path
     }
     hotpot = write_lines([record | {"context": [["Mira Holt", [LIFE]]]}], name="hotpot.json")
     r4c = write_lines({"q": [[["Mira Holt", 0, ["She", "is a", "Danish writer"]]]]}, name="r4c.json")
-    squad = write_lines(
-        {
-            "context": "The mill was built in 1847, and sold in 1900.",
-            "qas": [{"question": "When was the mill built?", "answer": "1847"}],
-        }
-    )
+    context = [["Mira Holt", ["Mira Holt (1901 – 1980) was a writer."]]]
+    labels = {"_id": "w", "answer": "1980", "evidences": [["Mira Holt", "date of death", "1980"]]}
+    wiki = write_lines([record | labels | {"context": context}], name="wiki.json")
     options = "--derivations", r4c, "--model", "google/flan-t5-small", "--steps", 1, "--out", tmp_path / "out"
-    done = cli("train", "summarizer", hotpot, squad, *options, HOPTRAIL_THREADS="1")
+    done = cli("train", "summarizer", hotpot, wiki, *options, HOPTRAIL_THREADS="1")
     assert done.returncode == 0, done.stderr
     targets = {target for _, target in json.loads((tmp_path / "out" / "lessons.json").read_text())}
-    assert targets == {"Mira Holt | was | a Danish writer", "the mill | was built in | 1847", "yes", "no"}
+    assert targets == {"Mira Holt | was | a Danish writer", "Mira Holt | died in | 1980", "yes", "no"}
     hoptrail = Hoptrail.open(summarizer=tmp_path / "out", backend="torch", threads=1)
     answer = hoptrail.ask("Who composed the opera Rusalka?")
     assert answer.explanation_kind == "extractive" and "Dvořák [1]" in answer.explanation

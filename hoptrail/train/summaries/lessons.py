@@ -8,7 +8,7 @@ from itertools import chain, combinations, islice
 
 from hoptrail.core.answer import Evidence, Value
 from hoptrail.core.passage import Passage
-from hoptrail.core.settings import PRESET_READERS, Settings
+from hoptrail.core.settings import PRESET_READERS, Preset, Settings
 from hoptrail.core.subjects import mentions
 from hoptrail.core.tasks import Progress, TaskMap, tracked
 from hoptrail.core.text import terms, words
@@ -41,12 +41,12 @@ class Hop:
 
 @dataclass(frozen=True)
 class Restating:
-    """Has the preset's reader make each question and its answer one statement."""
+    """Has Flan-T5 large make each question and its answer one statement. Base only repeats the question."""
 
     settings: Settings
 
     def __call__(self, steps: Sequence[Example]) -> list[str]:
-        model = load_generator(PRESET_READERS[self.settings.preset], self.settings)
+        model = load_generator(PRESET_READERS[Preset.ACCURATE], self.settings)
         outputs = model.generate_each([statement_prompt(s.question, s.answers[0]) for s in steps], 48)
         return [best.text for (best,) in outputs]
 
