@@ -1,4 +1,4 @@
-"""Scores for explanations. They share no code with the summarizer's own check."""
+"""Scores for explanations. Only `states_answer` uses a test that the summarizer also applies."""
 
 import re
 from collections import Counter, defaultdict
