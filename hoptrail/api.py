@@ -63,7 +63,7 @@ class Hoptrail:
             settings, reader = settings | {"reader_model": fspath(reader)}, None
         loaded = Settings.load(**settings)
         if index is not None:
-            return cls(Corpus.open(Path(index).expanduser(), loaded), loaded, reader)
+            return cls(Corpus.open(Path(index), loaded), loaded, reader)
         return cls.sample(loaded, reader)
 
     @classmethod

@@ -20,6 +20,9 @@ def is_this_machine(host: str) -> bool:
     return is_loopback(host) or host in ("0.0.0.0", "::")
 
 
-def without_secrets(url: str) -> str:
-    parts = urlsplit(url)
+def without_secrets(name: str) -> str:
+    """An address without its password and query. Any other name is returned as it is."""
+    if not is_url(name):
+        return name
+    parts = urlsplit(name)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

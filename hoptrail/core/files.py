@@ -1,4 +1,4 @@
-"""Reading JSON and JSON lines, plain or compressed, with errors that name the place."""
+"""Files, plain or compressed: their names, their lines and their JSON, with errors that name the place."""
 
 import bz2
 import codecs
@@ -17,6 +17,7 @@ from hoptrail.core.errors import InputError, first_problem
 Record = TypeVar("Record")
 
 MAX_LINE_BYTES = 16 * 2**20
+LINE_TOO_LONG = f"longer than {MAX_LINE_BYTES >> 20} MiB; split it"
 
 _LINE_FORM = "one JSON object a line"
 _UNPACKERS: dict[str, Callable[[Any], Any]] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open}
@@ -49,6 +50,19 @@ def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
 
 
+def bounded_lines(stream: BufferedIOBase) -> Iterator[bytes]:
+    """Of a line that is too long, only enough to show that it is."""
+    while line := stream.readline(MAX_LINE_BYTES + 1):
+        yield line
+        while len(line) > MAX_LINE_BYTES and not line.endswith(b"\n"):
+            line = stream.readline(MAX_LINE_BYTES + 1)
+
+
+def bare(line: bytes) -> bytes:
+    """Without a byte order mark, or white space at its ends."""
+    return line.removeprefix(codecs.BOM_UTF8).strip()
+
+
 def read_json(path: Path, shape: type[Record]) -> Record:
     with open_bytes(path) as stream:
         return _parse(stream.read(), TypeAdapter(shape), f"{path}: ", "one JSON value")
@@ -57,10 +71,10 @@ def read_json(path: Path, shape: type[Record]) -> Record:
 def read_json_lines(path: Path, shape: type[Record]) -> Iterator[Record]:
     adapter = TypeAdapter(shape)
     with open_bytes(path) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
+        for number, line in enumerate(bounded_lines(stream), 1):
             if len(line) > MAX_LINE_BYTES:
-                raise InputError(f"{path}, line {number}: longer than {MAX_LINE_BYTES >> 20} MiB; split it.")
-            if line.removeprefix(codecs.BOM_UTF8).strip():
+                raise InputError(f"{path}, line {number}: {LINE_TOO_LONG}.")
+            if bare(line):
                 yield _parse(line, adapter, f"{path}, line {number}: ", _LINE_FORM)
 
 

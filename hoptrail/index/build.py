@@ -24,7 +24,7 @@ from hoptrail.index.manifest import FORMAT, EngineName, Manifest, Segment
 from hoptrail.index.outcome import Outcome
 from hoptrail.index.parts import PartWriter
 from hoptrail.index.pieces import Piece
-from hoptrail.index.sources import Reading, check_sources
+from hoptrail.index.sources import Intake, check_sources
 from hoptrail.runtime.embedder import EMBEDDER, load_embedder
 
 log = logging.getLogger(__name__)
@@ -47,18 +47,18 @@ class Builder:
 
     def build(self, sources: Sequence[Path]) -> Outcome:
         """Replace the index's contents."""
-        reading = self._reading(sources)
-        return self._rebuilt(self._pieces(sources, reading), reading, _addresses(sources))
+        intake = self._intake(sources)
+        return self._rebuilt(self._pieces(sources, intake), intake, _addresses(sources))
 
     def build_from(self, documents: Iterable[Document]) -> Outcome:
-        return self._rebuilt(documents, Reading(), ())
+        return self._rebuilt(documents, Intake(), ())
 
     def add(self, sources: Sequence[Path]) -> Outcome:
         """Add documents, each in place of any earlier version of it."""
-        reading = self._reading(sources)
+        intake = self._intake(sources)
         with self._changing() as (writer, base):
             engines.check_ready(base.engine, self.settings)
-            new = _with_text(writer.parsed(self._pieces(sources, reading), reading), reading)
+            new = _with_text(writer.parsed(self._pieces(sources, intake), intake), intake)
             before, added = Contents.of(writer.folder, base), writer.folder.store(new)
             replaced = before.superseded_by(added)
             changes: dict[str, Any] = writer.searchable(new, base.engine, base)
@@ -71,8 +71,8 @@ class Builder:
             writer.journal.close(others_too=False)
             return Outcome(
                 manifest,
-                reading.problems,
-                reading.other_kinds,
+                intake.problems,
+                intake.other_kinds,
                 back=before.back_in(added),
                 replaced=before.listing(replaced),
                 reused_vectors=writer.reused_vectors,
@@ -100,17 +100,15 @@ class Builder:
             writer.folder.point_at(target)
             return target
 
-    def _rebuilt(
-        self, items: Iterable[Piece | Document], reading: Reading, sources: Sequence[str]
-    ) -> Outcome:
+    def _rebuilt(self, items: Iterable[Piece | Document], intake: Intake, sources: Sequence[str]) -> Outcome:
         with self._building() as (writer, serving):
             engine = self.engine or (serving.engine if serving else EngineName.TANTIVY)
             engines.check_ready(engine, self.settings)
             if self.dense and serving:  # a rebuild is of no use without it, so fail before the long part
                 load_embedder(self.settings)
-            new = _with_text(writer.parsed(items, reading), reading)
+            new = _with_text(writer.parsed(items, intake), intake)
             earlier = _if_whole(writer.folder, serving)
-            new, listings = _carried_over(writer, earlier, new, reading) if earlier else (new, {})
+            new, listings = _carried_over(writer, earlier, new, intake) if earlier else (new, {})
             manifest = Manifest(
                 format=FORMAT,
                 generation=new_generation_name(),
@@ -131,20 +129,20 @@ class Builder:
             writer.journal.close(others_too=True)
             return Outcome(
                 manifest,
-                reading.problems,
-                reading.other_kinds,
+                intake.problems,
+                intake.other_kinds,
                 **listings,
                 resumed=writer.resumed,
                 reused_vectors=writer.reused_vectors,
             )
 
-    def _reading(self, sources: Sequence[Path]) -> Reading:
+    def _intake(self, sources: Sequence[Path]) -> Intake:
         check_sources([source for source in sources if str(source) not in CORPORA])
-        return Reading(self.skip_bad, self.within)
+        return Intake(self.skip_bad, self.within)
 
-    def _pieces(self, sources: Sequence[Path], reading: Reading) -> Iterator[Piece]:
+    def _pieces(self, sources: Sequence[Path], intake: Intake) -> Iterator[Piece]:
         """Lazy, so that an index that cannot be built is refused before a download."""
-        yield from reading.pieces([local(source, self.settings, self.progress) for source in sources])
+        yield from intake.pieces([local(source, self.settings, self.progress) for source in sources])
 
     @contextmanager
     def _building(self) -> Iterator[tuple[PartWriter, Manifest | None]]:
@@ -167,9 +165,9 @@ def _addresses(sources: Sequence[Path]) -> tuple[str, ...]:
     return tuple(source.resolve().as_uri() if source.exists() else str(source) for source in sources)
 
 
-def _with_text(segments: tuple[Segment, ...], reading: Reading) -> tuple[Segment, ...]:
+def _with_text(segments: tuple[Segment, ...], intake: Intake) -> tuple[Segment, ...]:
     if not any(segment.count for segment in segments):
-        cause = f" {reading.problems[0]}" if reading.problems else ""
+        cause = f" {intake.problems[0]}" if intake.problems else ""
         raise InputError(f"The sources hold no text; there is nothing to index.{cause}")
     return segments
 
@@ -182,12 +180,12 @@ def _if_whole(folder: IndexFolder, serving: Manifest | None) -> Manifest | None:
 
 
 def _carried_over(
-    writer: PartWriter, earlier: Manifest, new: tuple[Segment, ...], reading: Reading
+    writer: PartWriter, earlier: Manifest, new: tuple[Segment, ...], intake: Intake
 ) -> tuple[tuple[Segment, ...], dict[str, Any]]:
     """The segments with what could not be read again, and the outcome's listings."""
     before, fresh = Contents.of(writer.folder, earlier), writer.folder.store(new)
     absent = before.absent_from(fresh)
-    unread = absent & before.store.from_files([problem.file.absolute for problem in reading.problems])
+    unread = absent & before.store.from_files([problem.file.absolute for problem in intake.problems])
     listings = {"kept": before.listing(unread), "gone": before.listing(absent & ~unread)}
     return (*new, *writer.copied(before.store, unread)), listings | {"back": before.back_in(fresh)}
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
+from hoptrail.core.addresses import without_secrets
 from hoptrail.core.errors import EngineError
 from hoptrail.core.settings import Settings
 from hoptrail.index.bm25 import Analyzed, Query
@@ -101,7 +101,7 @@ class Cluster:
         client = self._client
         from opensearchpy import ConnectionError, TransportError
 
-        address = urlsplit(self.settings.cluster_url).netloc.rpartition("@")[2]
+        address = without_secrets(self.settings.cluster_url)
         try:
             yield client
         except ConnectionError as error:

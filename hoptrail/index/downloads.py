@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,7 +52,10 @@ def local(source: Path, settings: Settings, progress: Progress) -> Path:
     return fetch(CORPORA[str(source)], settings, progress)
 
 
-def fetch(download: Download, settings: Settings, progress: Progress) -> Path:
+def fetch(
+    download: Download, settings: Settings, progress: Progress, check: Callable[[Path], None] | None = None
+) -> Path:
+    """`check` may refuse a fresh download that has no checksum."""
     name = download.url.rpartition("/")[2]
     url = f"{settings.corpus_mirror.rstrip('/')}/{name}" if settings.corpus_mirror else download.url
     target = settings.cache_dir.expanduser() / "corpora" / name
@@ -69,6 +73,8 @@ def fetch(download: Download, settings: Settings, progress: Progress) -> Path:
                 raise InputError(
                     f"The download of {name} has the wrong checksum, and was deleted; try again."
                 )
+            if check:
+                check(partial)
             partial.replace(target)
     return target
 

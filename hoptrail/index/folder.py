@@ -10,7 +10,6 @@ import shutil
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -45,9 +44,9 @@ def new_generation_name() -> str:
     return f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(3)}"
 
 
-@dataclass(frozen=True)
 class IndexFolder:
-    path: Path
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser()  # a shell leaves the tilde in --index=~/notes
 
     def place(self, part: Part) -> Path:
         return self.path / "parts" / part.name

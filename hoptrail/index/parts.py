@@ -21,7 +21,7 @@ from hoptrail.index.journal import Entry, Journal
 from hoptrail.index.manifest import EngineName, Manifest, Part, Segment
 from hoptrail.index.origins import Field, Origins
 from hoptrail.index.pieces import Piece
-from hoptrail.index.sources import Reading
+from hoptrail.index.sources import Intake
 from hoptrail.index.store import Store, segment_files
 from hoptrail.index.titles import TitleTable, redirected, sorted_entries
 from hoptrail.index.vectors import KnownVectors, VectorIndex, read_vectors, vector_files
@@ -42,7 +42,7 @@ class PartWriter:
     def journal(self) -> Journal:
         return Journal(self.folder)
 
-    def parsed(self, items: Iterable[Piece | Document], reading: Reading) -> tuple[Segment, ...]:
+    def parsed(self, items: Iterable[Piece | Document], intake: Intake) -> tuple[Segment, ...]:
         journal, waiting = self.journal, deque[tuple[str, Entry | None]]()
 
         def unfinished() -> Iterator[segments.Batch]:
@@ -55,7 +55,7 @@ class PartWriter:
         for parsed in self.run(segments.parse, unfinished()):
             key, entry = waiting.popleft()
             for problem in entry.problems if entry else parsed.problems:
-                reading.note(problem)
+                intake.note(problem)
             self.resumed += entry.count if entry else 0
             if parsed.files:
                 part = self.folder.write_files("passages", parsed.files)

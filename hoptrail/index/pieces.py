@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from hoptrail.core.errors import InputError
+from hoptrail.core.files import bare
 from hoptrail.index.documents import Document, Redirect
 from hoptrail.index.formats.file import File
 
@@ -18,6 +19,11 @@ class Problem:
     file: File
     place: str
     cause: str
+
+    @classmethod
+    def without_text(cls, file: File) -> "Problem":
+        """As a failed export leaves it. That stops no build, even if the file was named."""
+        return cls(replace(file, named=False), "", "it has no text")
 
     def __str__(self) -> str:
         return f"{', '.join(filter(None, (self.file.name, self.place)))}: {self.cause.rstrip('.')}."
@@ -36,8 +42,8 @@ class WholeFile:
     def contents(self) -> Iterator[Document | Problem]:
         try:
             documents = list(self.read(self.data, self.file))
-            if not any(document.size for document in documents):  # as a failed export leaves it
-                yield Problem(replace(self.file, named=False), "", "it has no text")
+            if not any(document.size for document in documents):
+                yield Problem.without_text(self.file)
             yield from documents
         except Exception as error:  # what a damaged file raises depends on the library and the damage
             yield Problem(self.file, "", _cause(error))
@@ -56,7 +62,7 @@ class Records:
         problems, any_read = [], False
         for number, record in enumerate(self.chunks, self.first):
             try:
-                if record.removeprefix(b"\xef\xbb\xbf").strip():
+                if bare(record):
                     yield self.read(record, self.file)
                     any_read = True
             except Exception as error:  # as above

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Reading:
+class Intake:
     """One pass over some sources."""
 
     skip_bad: bool = False
@@ -73,7 +73,7 @@ class Reading:
             for path in (
                 Path(folder, n) for n in sorted(names) if not n.startswith((".", "~$")) and n not in labels
             ):
-                forbidden = self.within and not is_within(path, self.within)
+                forbidden = self.within and path.is_symlink() and not is_within(path, self.within)
                 # Opening a pipe would wait for ever.
                 if forbidden or ((path.is_file() or not path.exists()) and is_indexable(path)):
                     yield path
@@ -98,13 +98,13 @@ def check_sources(sources: Sequence[Path]) -> None:
 
 def read_documents(sources: Sequence[Path]) -> Iterator[Document]:
     """In this process, for a few files that are not indexed."""
-    reading = Reading()
-    for item in (item for piece in reading.pieces(sources) for item in piece.contents()):
+    intake = Intake()
+    for item in (item for piece in intake.pieces(sources) for item in piece.contents()):
         if isinstance(item, Problem):
-            reading.note(item)
+            intake.note(item)
         elif isinstance(item, Document):
             yield item
-    for problem in reading.problems:
+    for problem in intake.problems:
         log.warning("Skipped %s", problem)
 
 

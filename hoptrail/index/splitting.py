@@ -13,7 +13,7 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from hoptrail.core.errors import InputError
-from hoptrail.core.files import MAX_LINE_BYTES, opened, shown, unpacked
+from hoptrail.core.files import LINE_TOO_LONG, MAX_LINE_BYTES, bare, bounded_lines, opened, shown, unpacked
 from hoptrail.index.formats import extracts, markdown, mediawiki, notes, office, pdf, records, tabular, web
 from hoptrail.index.formats.file import File
 from hoptrail.index.pieces import FileReader, Piece, Problem, RecordReader, Records, WholeFile
@@ -70,6 +70,8 @@ def split_file(path: Path, file: File) -> Iterator[Piece | Problem]:
                 if path.stat().st_size > limit:
                     raise InputError(f"it is larger than {limit >> 20} MiB; split it")
                 yield WholeFile(file, read, stream.read(limit))
+            elif path.is_file() and not path.stat().st_size:
+                yield Problem.without_text(file)
             else:
                 yield from _lines_of(stream, name, file, "")
     except _READ_ERRORS as error:
@@ -83,7 +85,7 @@ def _cause(error: Exception) -> str:
 
 
 def _is_json_lines(stream: BufferedIOBase) -> bool:
-    first = stream.readline(MAX_LINE_BYTES).removeprefix(b"\xef\xbb\xbf").strip()
+    first = bare(stream.readline(MAX_LINE_BYTES))
     alone = not stream.read(1000).strip()
     stream.seek(0)
     try:
@@ -121,10 +123,12 @@ def _members(stream: BufferedIOBase, file: File) -> Iterator[Piece | Problem]:
 
 def _lines_of(stream: BufferedIOBase, name: str, file: File, member: str) -> Iterator[Piece | Problem]:
     if not _EXTRACT.search(name):
-        return _grouped(_lines(stream), file, records.read_record, f"{member}line")
+        return _grouped(bounded_lines(stream), file, records.read_record, f"{member}line")
     if _starts_with(stream, b"<doc "):
-        return _grouped(_tagged(_lines(stream)), file, extracts.read_tagged_extract, f"{member}article")
-    return _grouped(_lines(stream), file, extracts.read_extract, f"{member}line")
+        return _grouped(
+            _tagged(bounded_lines(stream)), file, extracts.read_tagged_extract, f"{member}article"
+        )
+    return _grouped(bounded_lines(stream), file, extracts.read_extract, f"{member}line")
 
 
 def _starts_with(stream: Any, mark: bytes) -> bool:
@@ -132,13 +136,6 @@ def _starts_with(stream: Any, mark: bytes) -> bool:
     with suppress(*_READ_ERRORS):
         return bool(stream.peek(len(mark)).startswith(mark))
     return False
-
-
-def _lines(stream: BufferedIOBase) -> Iterator[bytes]:
-    while line := stream.readline(MAX_LINE_BYTES + 1):
-        yield line
-        while len(line) > MAX_LINE_BYTES and not line.endswith(b"\n"):  # the rest of one that was refused
-            line = stream.readline(MAX_LINE_BYTES + 1)
 
 
 def _tagged(lines: Iterable[bytes]) -> Iterator[bytes]:
@@ -173,11 +170,7 @@ def _grouped(chunks: Iterator[bytes], file: File, read: RecordReader, unit: str)
             group.append(b"" if too_long else chunk)
             size += len(chunk)
             if too_long:
-                yield Problem(
-                    file,
-                    f"{unit} {first + len(group) - 1}",
-                    f"longer than {MAX_LINE_BYTES >> 20} MiB; split it",
-                )
+                yield Problem(file, f"{unit} {first + len(group) - 1}", LINE_TOO_LONG)
             if size >= _PIECE_BYTES:
                 yield Records(file, read, tuple(group), unit, first)
                 group, size, first = [], 0, first + len(group)

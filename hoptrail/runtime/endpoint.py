@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
-from hoptrail.core.addresses import is_this_machine
+from hoptrail.core.addresses import is_this_machine, without_secrets
 from hoptrail.core.errors import ModelError, first_problem
 from hoptrail.core.settings import Settings
 from hoptrail.runtime.generator import Generation
@@ -64,7 +64,7 @@ class Endpoint:
             raise ModelError("The reader's address or HOPTRAIL_ENDPOINT_KEY has a bad character.") from None
         except ImportError:
             raise ModelError("Your proxy is a SOCKS one; run `pip install httpx[socks]`.") from None
-        self._shown = base.copy_with(userinfo=b"", query=None)
+        self._shown = without_secrets(str(base))
 
     def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
         """One answer, with no probability: servers differ too much in what they report."""

@@ -1,6 +1,5 @@
 """Fitting a LoRA adapter to a seq2seq model, on a GPU if there is one."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from hoptrail.core.errors import ModelError
+from hoptrail.core.files import share_like_folder
 from hoptrail.core.settings import Settings
 from hoptrail.runtime.models import adapted_model, download
 from hoptrail.runtime.pretrained import load_pretrained
@@ -89,6 +89,5 @@ class Lora:
             weight.data = weight.data.half()
         # Left to itself, peft asks the hub whether the embeddings have changed.
         self._model.save_pretrained(folder, save_embedding_layers=False)
-        # safetensors writes for its owner alone.
-        shutil.copymode(folder / "adapter_config.json", folder / "adapter_model.safetensors")
+        share_like_folder(folder)
         (folder / "README.md").unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from itertools import groupby
 from hoptrail.core.subjects import spells_out
 from hoptrail.core.text import STOP_WORDS, WORD, fold, terms
 from hoptrail.runtime.generator import LocalGenerator
+from hoptrail.summarizer.extractive import is_balanced
 from hoptrail.summarizer.facts import YES, Fact, checking_prompt, premise
 from hoptrail.summarizer.outline import Point
 
@@ -75,7 +76,7 @@ def invented(text: str, sources: Sequence[str]) -> list[str]:
 
 def _is_sound(claim: Claim, question: str) -> bool:
     fact, source = claim.fact, claim.premise
-    closed = all(part.count('"') % 2 == 0 and part.count("(") == part.count(")") for part in fact.triple)
+    closed = all(map(is_balanced, fact.triple))
     says_something = not set(terms(fact.object)) <= set(terms(fact.subject))
     # The question is what is in doubt, so a fact may take a word from it but not a whole claim.
     own_words = len(claim.own_terms) <= _NEW_TERMS

@@ -8,7 +8,7 @@ from hoptrail.core.text import bare_title, terms
 from hoptrail.summarizer.outline import Outline, Point
 
 _LEAST_WORDS = 12
-_FOOTNOTE = re.compile(r"(?<=[.,;:\s\]])\[\d+\]")
+_FOOTNOTE = re.compile(r"(?<=[.,;:\s])(?:\[\d+\])+")
 _FIELD = re.compile(r"; (?=[^;:]{1,60}: )")
 # Only an aside on the subject (its pronunciation, its dates) can go without changing what is claimed.
 _SUBJECT_ASIDE = re.compile(r"^[^(),]{1,80}?(\s*\((?:[^()]|\([^()]*\))*\)),?\s+(?:is|was|are|were)\s")
@@ -29,7 +29,7 @@ def compressed(outline: Outline, point: Point, room: int) -> str:
     share = max(_LEAST_WORDS, (room - len(point.passage.heading.split())) // len(numbers))
     parts = []
     for number in numbers:
-        sentence = excerpt(point.sentences[number], (), len(point.sentences[number])).removesuffix(".")
+        sentence = _cleaned(point.sentences[number]).removesuffix(".")
         sentence = _shortened(sentence, needed) if cuttable else sentence
         parts.append(f"{uncited(excerpt(sentence, point.musts, share))} [{number}]")
     return _topic(point, parts[0]) + ". ".join(parts)
@@ -37,11 +37,11 @@ def compressed(outline: Outline, point: Point, room: int) -> str:
 
 def excerpt(sentence: str, names: Sequence[str], most_words: int) -> str:
     """The words around some names, with the cuts marked. No cut loses a name or a word such as "not"."""
-    sentence = " ".join(_FOOTNOTE.sub("", sentence).split())
+    sentence = _cleaned(sentence)
     pieces = sentence.split()
     if len(pieces) <= most_words:
         return sentence
-    if len(fields := _FIELD.split(sentence)) > 2:  # a table's row, which its first field names
+    if names and len(fields := _FIELD.split(sentence)) > 2:  # a table's row, which its first field names
         kept = [fields[0], *(field for field in fields[1:] if any(any(mentions(n, field)) for n in names))]
         if len(" ".join(kept).split()) <= most_words:
             return "; ".join(kept) + " …"
@@ -60,6 +60,15 @@ def excerpt(sentence: str, names: Sequence[str], most_words: int) -> str:
 def uncited(text: str) -> str:
     """So that "argv[1]" is not taken for a citation."""
     return re.sub(r"\[(\d+)\]", r"⟦\1⟧", text)
+
+
+def is_balanced(text: str) -> bool:
+    """Whether it leaves no bracket or quotation open."""
+    return text.count("(") == text.count(")") and text.count('"') % 2 == 0
+
+
+def _cleaned(sentence: str) -> str:
+    return " ".join(_FOOTNOTE.sub("", sentence).split())
 
 
 def _indispensable(point: Point, needed: set[str]) -> list[int]:
@@ -97,6 +106,5 @@ def _shortened(sentence: str, needed: set[str]) -> str:
 
 
 def _stands_alone(head: str) -> bool:
-    """A cut must come after the verb, and must not leave a bracket or a quotation open."""
-    closed = head.count("(") == head.count(")") and head.count('"') % 2 == 0
-    return closed and re.search(r"\b(?:is|was|are|were|has|had)\b", head) is not None
+    """A cut must come after the verb."""
+    return is_balanced(head) and re.search(r"\b(?:is|was|are|were|has|had)\b", head) is not None

@@ -12,7 +12,7 @@ from hoptrail.summarizer.check import Claim, claims, supported
 from hoptrail.summarizer.extractive import compressed, uncited
 from hoptrail.summarizer.facts import parsed, writing_prompt
 from hoptrail.summarizer.outline import Outline, Point
-from hoptrail.summarizer.wording import Clause, Quote, concluded, in_order, worded
+from hoptrail.summarizer.wording import Clause, Quote, arranged, concluded, worded
 
 SHIPPED_ADAPTER = PACKAGE_DIR / "weights" / "summarizer"
 
@@ -49,7 +49,7 @@ class Summarizer:
         for point in failed:
             room = (_MOST_WORDS - len(said.split())) // len(failed)
             passed[point] = [Quote(compressed(outline, point, room))]
-        return in_order([clause for point in outline.points for clause in passed[point]], outline)
+        return arranged([clause for point in outline.points for clause in passed[point]], outline)
 
     def _passing(self, question: str, points: Sequence[Point], count: int) -> dict[Point, Sequence[Clause]]:
         """For each hop that has one, the likeliest of `count` candidates that passes the check."""

@@ -25,7 +25,7 @@ class Quote:
 Clause = Claim | Quote
 
 
-def in_order(clauses: Sequence[Clause], outline: Outline) -> list[Clause]:
+def arranged(clauses: Sequence[Clause], outline: Outline) -> list[Clause]:
     """The fact that ends in the answer comes last."""
     answer = "" if outline.concluded else outline.answer or ""
     giving = [clause for clause in clauses if any(mentions(answer, _ending(clause)))][-1:]

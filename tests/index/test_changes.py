@@ -185,6 +185,21 @@ def test_a_rebuild_keeps_what_it_cannot_read_and_lists_what_is_gone(index, build
         assert texts(index) == ["Note b.", "Note a."]
 
 
+@pytest.mark.parametrize("name", ["c.jsonl", "c.json"])
+def test_a_rebuild_keeps_the_documents_of_an_emptied_file(index, builder, notes, name):
+    (notes / name).write_text('{"text": "Note c."}')
+    builder().build([notes])
+    (notes / name).write_text("")
+    assert builder().build([notes]).kept.count == 1
+    assert "Note c." in texts(index)
+
+
+def test_every_command_takes_a_tilde_for_the_home_folder(cli, notes, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    built = cli("index", "build", notes, "--index=~/kept", "--no-dense", HOME=str(tmp_path / "home"))
+    assert built.returncode == 0 and (tmp_path / "home/kept/CURRENT").exists()
+
+
 def test_skip_bad_goes_on_past_a_record_of_a_named_file(index, builder, write_lines):
     source = write_lines(OTTER, {"title": "No text"}, HERON)
     (problem,) = builder(skip_bad=True).build([source]).skipped

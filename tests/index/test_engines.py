@@ -148,7 +148,7 @@ def test_a_cluster_that_is_down_or_has_lost_the_index_is_named(clustered, on_clu
         rebuild = partial(Builder(clustered.path, down, dense=False).build, [write_lines(STORK)])
         for attempt in (partial(Corpus.open, clustered.path, down), rebuild):
             with pytest.raises(
-                EngineError, match=r"Cannot reach the cluster at 127\.0\.0\.1:\d+ \(Connection refused"
+                EngineError, match=r"Cannot reach the cluster at http://127\.0\.0\.1:\d+ \(Connection refused"
             ):
                 attempt()
     httpx.delete(f"{on_cluster.cluster_url}/{min(indexes(on_cluster))}")

@@ -116,6 +116,25 @@ def test_a_table_reads_alike_however_saved(tmp_path, read, data):
         ("p.html", "<p>A key. 到茎蓖楞</p>" + "<font>" * 999, ["A key. 到茎蓖楞"]),
         ("n.md", "Run ssh <username>@host.", ["Run ssh <username>@host."]),
         ("n.md", "Use `a[[1]]`.", ["Use a[[1]]."]),
+        ("n.md", "Set `a = [[1, 2]]`.", ["Set a = [[1, 2]]."]),
+        ("n.md", "Check out <branch>,<br>then go.", ["Check out <branch>, then go."]),
+        (
+            "t.tsv",
+            "Who\tCity\tNote\nAl\tParis, France\t\nBo\tLyon, France\tchair\nCy\tRome, Italy\t\n",
+            [
+                "Who: Al; City: Paris, France",
+                "Who: Bo; City: Lyon, France; Note: chair",
+                "Who: Cy; City: Rome, Italy",
+            ],
+        ),
+        (
+            "t.csv",
+            "Who,Job\nAl,poet\u2028and judge\nBo,cook",
+            ["Who: Al; Job: poet and judge", "Who: Bo; Job: cook"],
+        ),
+        ("d.json", '{"job": "poet\u2028and judge"}', ["job: poet and judge"]),
+        ("d.json", '[{"title": "A", "text": "Cut off \\ud83d"}]', ["Cut off ?"]),
+        ("d.json", '{"a \\ud83d": "b"}', ["a ?: b"]),
     ],
 )
 def test_nothing_is_lost_or_garbled(tmp_path, read, name, text, expected):
@@ -217,9 +236,19 @@ def test_a_number_reads_as_its_format_shows_it(tmp_path, read, value, pattern, s
     assert [passage.text for passage in read(tmp_path)] == [shown]
 
 
-def test_a_page_is_read_in_the_encoding_that_it_declares(tmp_path, read):
-    (tmp_path / "p.html").write_bytes('<meta charset="iso-8859-2"><p>Łódź'.encode("iso-8859-2"))
-    assert read(tmp_path)[0].text == "Łódź"
+@pytest.mark.parametrize(
+    ("declared", "saved", "text"),
+    [("iso-8859-2", "iso-8859-2", "Łódź"), ("ISO-8859-1", "cp1252", "Pat O’Brien was here")],
+)
+def test_a_page_is_read_in_its_declared_encoding_as_a_browser_would(tmp_path, read, declared, saved, text):
+    (tmp_path / "p.html").write_bytes(f'<meta charset="{declared}"><p>{text}'.encode(saved))
+    assert read(tmp_path)[0].text == text
+
+
+@pytest.mark.parametrize("heading", ['Setup<a href="#s">¶</a>', '<img src="logo.png">'])
+def test_a_heading_loses_its_link_to_itself_and_nothing_else(tmp_path, read, heading):
+    (tmp_path / "p.html").write_text(f"<title>Setup</title><h1>{heading}</h1><h2>Using C#</h2><p>Do.")
+    assert [(passage.title, passage.section) for passage in read(tmp_path)] == [("Setup", "Using C#")]
 
 
 def test_a_turned_page_reads_as_an_upright_one(tmp_path, read):
@@ -254,11 +283,12 @@ def bomb():
         ("f.xlsx", lambda: b"\xd0\xcf\x11\xe0", "password"),
         ("f.pptx", lambda: b"", "damaged"),
         ("f.csv", lambda: b'a,b\n"open,1,2\nc,2\n', "check its quotes"),
+        ("f.xml", lambda: b"<catalog><book>Emma</book></catalog>", "not a MediaWiki dump"),
         ("f.json", lambda: b'{\n"a": }', "line 2"),
         ("f.html", lambda: bytes(2**24 + 1), "larger than 16 MiB"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_named_with_the_cause(tmp_path, read, name, make, cause):
     (tmp_path / name).write_bytes(make())
-    with pytest.raises(InputError, match=rf"{name}: .*{cause}"):
+    with pytest.raises(InputError, match=rf"{name}[:,] .*{cause}"):
         read(tmp_path / name)

@@ -64,3 +64,12 @@ def test_an_excerpt_keeps_the_name_and_a_denial_near_it(before, after, distance,
     kept = excerpt(sentence, ["4417"], room)
     assert "4417" in kept and "not" in kept and len(kept.split()) <= room + 4
     assert kept == sentence or "…" in kept
+
+
+def test_a_subscript_is_no_footnote():
+    assert excerpt("The cell m[0][1] is zero.[2][3]", (), 20) == "The cell m[0][1] is zero."
+
+
+def test_a_row_is_not_cut_to_its_name_alone():
+    row = "Name: Bo Lund; Team: Field service north; Desk: by the window; Role: head of the night shift"
+    assert excerpt(row, (), 10).startswith("Name: Bo Lund; Team: Field")

@@ -68,7 +68,9 @@ def _blocks(node: Node) -> Iterator[Block]:
 
 
 def _paragraph(node: Node) -> Paragraph:
-    return with_wiki_links(Paragraph(_inline_text(node), tuple(_links(node))))
+    paragraph = Paragraph(_inline_text(node), tuple(_links(node)))
+    in_code = any(part.type == "code_inline" and "[[" in part.content for part in node.walk())
+    return paragraph if in_code else with_wiki_links(paragraph)
 
 
 def _inline_text(node: Node) -> str:
@@ -79,7 +81,7 @@ def _leaf_text(node: Node) -> str:
     if node.type in ("softbreak", "hardbreak"):
         return " "
     if node.type == "html_inline":
-        return " " if node.content.startswith("<br") else _MARKUP.sub("", node.content)
+        return " " if re.match(r"<br[\s/>]", node.content) else _MARKUP.sub("", node.content)
     return node.content if node.type in ("text", "code_inline") else ""
 
 

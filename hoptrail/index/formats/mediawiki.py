@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import quote
 from xml.etree import ElementTree
 
+from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document, Redirect
 from hoptrail.index.formats.blocks import Block, Heading, Paragraph, sections, tidy
 from hoptrail.index.formats.file import File
@@ -34,6 +35,8 @@ def pages(stream: BufferedIOBase) -> Iterator[bytes]:
     site, root, text = "", None, ""
     for event, element in ElementTree.iterparse(stream, ("start", "end")):
         root = element if root is None else root
+        if root.tag.rpartition("}")[2] != "mediawiki":
+            raise InputError("it is not a MediaWiki dump, the only XML that can be indexed")
         tag = element.tag.rpartition("}")[2] if event == "end" else ""
         if tag == "base":
             site = (element.text or "").rpartition("/")[0]

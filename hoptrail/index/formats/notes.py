@@ -16,7 +16,7 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read_text(data: bytes, file: File) -> list[Document]:
-    lines = [line.strip() for line in decoded(data).split("\n")]
+    lines = [line.strip() for line in decoded(data).splitlines()]
     text = "".join(line + _separator(line, following) for line, following in pairwise([*lines, ""]))
     return [file_document(file, (with_wiki_links(Paragraph(part)) for part in re.split(r"\n{2,}", text)))]
 
@@ -25,11 +25,14 @@ def decoded(data: bytes, declared: str | None = None) -> str:
     """A file's text, the same whichever editor or system saved it."""
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", declared or "cp1252", "latin-1"]).unicode_markup or ""
+    # Browsers read a page that declares Latin-1 as Windows-1252.
+    legacy = "cp1252" if declared in (None, "iso-8859-1", "latin1", "latin-1", "us-ascii") else str(declared)
+    text = UnicodeDammit(data, user_encodings=["utf-8", legacy, "latin-1"]).unicode_markup or ""
     if text.count("\0") > len(text) / 4 or len(_CONTROL.findall(text)) > len(text) / 20:
         raise InputError("it is not text in UTF-8, UTF-16 with its mark or Windows-1252; save it as UTF-8")
-    lines = _COLOUR_CODE.sub("", text).replace("\0", "").replace("\xa0", " ").splitlines()
-    return unicodedata.normalize("NFC", "\n".join(line.rstrip() for line in lines))
+    # A last tab parts cells, and JSON and CSV take Unicode's other line ends for text.
+    lines = re.split(r"\r\n?|\n", _COLOUR_CODE.sub("", text).replace("\0", "").replace("\xa0", " "))
+    return unicodedata.normalize("NFC", "\n".join(line.rstrip(" ") for line in lines))
 
 
 def _separator(line: str, following: str) -> str:

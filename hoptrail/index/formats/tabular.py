@@ -9,14 +9,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from pydantic import ValidationError
-
-from hoptrail.core.errors import InputError, first_problem
+from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document
 from hoptrail.index.formats.blocks import Block, Heading, Paragraph, file_document, tidy
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.notes import decoded
-from hoptrail.index.formats.records import Record
+from hoptrail.index.formats.records import Record, read_record
 from hoptrail.index.formats.tables import row, table
 
 _DELIMITERS = ",;\t|"
@@ -52,10 +50,9 @@ def read_json(data: bytes, file: File) -> list[Document]:
         isinstance(item, dict) and "text" in item and item.keys() <= Record.known_keys() for item in items
     ):
         return [file_document(file, _blocks(value), file.title)]
-    try:
-        return [Record.model_validate(item).document(file) for item in items]
-    except ValidationError as error:
-        raise InputError(first_problem(error)) from None
+    # JSON can spell half a surrogate pair.
+    lines = (json.dumps(item, ensure_ascii=False).encode(errors="replace") for item in items)
+    return [read_record(line, file) for line in lines]
 
 
 def _rows(text: str, delimiter: str, **options: Any) -> Any:
@@ -91,7 +88,7 @@ def _is_plain(value: Any) -> bool:
 
 
 def _label(key: str) -> str:
-    return tidy(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key))
+    return _shown(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key))
 
 
 def _shown(value: Any) -> str:

@@ -28,18 +28,26 @@ _WIDEST_SPAN = 100
 def read_html(data: bytes, file: File) -> list[Document]:
     from bs4.dammit import EncodingDetector
 
-    markup = decoded(data, EncodingDetector.find_declared_encoding(data, is_html=True))
-    page = LexborHTMLParser(markup)
+    page = _visible(decoded(data, EncodingDetector.find_declared_encoding(data, is_html=True)))
     # A site's name is often added to the title, and never to the heading.
-    titles = headings if len(headings := page.css("h1")) == 1 else page.css("head > title")
-    return [file_document(file, html_blocks(markup), tidy(titles[0].text()) if titles else "")]
+    named = [*(headings if len(headings := page.css("h1")) == 1 else ()), *page.css("head > title")]
+    title = next(filter(None, (tidy(_text(node)) for node in named)), "")
+    return [file_document(file, _body(page), title)]
 
 
 def html_blocks(markup: str) -> Iterator[Block]:
+    return _body(_visible(markup))
+
+
+def _visible(markup: str) -> LexborHTMLParser:
     page = LexborHTMLParser(markup)
     for node in reversed(page.css(_UNSEEN)):  # inner ones first: removing a node frees those within it
         node.decompose()
     page.unwrap_tags(["font", "span"])  # old pages nest these by the hundred
+    return page
+
+
+def _body(page: LexborHTMLParser) -> Iterator[Block]:
     return _blocks(page.body) if page.body else iter(())
 
 
@@ -52,7 +60,7 @@ def _blocks(parent: LexborNode) -> Iterator[Block]:
             )
         for node in () if inline else nodes:
             if node.tag in _HEADINGS:
-                yield Heading(_HEADINGS.index(node.tag) + 1, tidy(_text(node)).rstrip("¶# "))
+                yield Heading(_HEADINGS.index(node.tag) + 1, tidy(_text(node)))
             elif node.tag == "table" and not _is_layout(node):
                 yield from (Paragraph(tidy(_text(caption))) for caption in node.css("caption"))
                 yield from table(_rows(node), list(_links(node)))
@@ -72,6 +80,8 @@ def _text(node: LexborNode) -> str:
     if not node.is_element_node:
         return node.text() if node.is_text_node else ""
     inner = "".join(map(_text, node.iter(include_text=True)))
+    if node.tag == "a" and inner.strip() in ("¶", "#"):  # a heading's link to itself
+        return ""
     return f" {inner} " if node.tag in (*_BLOCKS, "br") else f"{inner}: " if node.tag == "dt" else inner
 
 
