@@ -44,6 +44,9 @@ class ProbeName(StrEnum):
     SHORTCUTS = "shortcuts"
 
 
+_PROBES = {ProbeName.DATES: DATES, ProbeName.CONSISTENCY: CONSISTENCY, ProbeName.SHORTCUTS: SHORTCUTS}
+
+
 def evaluate(
     destination: Out,
     questions: Annotated[Path | None, _QUESTIONS] = None,
@@ -78,10 +81,11 @@ def evaluate(
         raise InputError("Give either --index DIR or --distractor, or else --chains RUN.")
     if (judge or derivations) and (retrieval_only or ablation or not explain):
         raise InputError("--judge and --derivations score explanations, which this run would not write.")
-    if chains and (retrieval_only or ablation or max_hops):
+    if chains and (retrieval_only or ablation or max_hops or top != DEFAULT_TOP):
         raise InputError("--chains only reads, so it takes no option of the search.")
     if saved := RunFolder(chains) if chains else None:
-        questions, limit = questions or Path(saved.record()["questions"]["path"]), limit or saved.count()
+        recorded = Path(saved.record()["questions"]["path"])
+        questions, limit = questions or recorded, limit or saved.count()
     if questions is None:
         raise InputError("Name a file of questions.")
     settings = Settings.load(preset=preset, reader_model=reader, evidence=evidence, max_hops=max_hops)
@@ -90,7 +94,9 @@ def evaluate(
     )
     if ray:  # Ray gives a task one core, and a working folder of its own
         system = replace(
-            system, settings=settings.model_copy(update={"threads": 1}), index=index and index.resolve()
+            system,
+            settings=settings.model_copy(update={"threads": 1}),
+            index=index and index.expanduser().resolve(),
         )
     derived = read_derivations(derivations) if derivations else {}
     with showing_progress() as progress:
@@ -149,7 +155,6 @@ def probe(
 ) -> None:
     """Ask questions that are derived from a benchmark's, each against its own paragraphs."""
     settings = per_worker(Settings.load(preset=preset, reader_model=reader), workers)
-    chosen = next(known for known in (DATES, CONSISTENCY, SHORTCUTS) if known.name == name)
     with showing_progress() as progress:
         run = Run(
             System(settings, None, explain=False),
@@ -159,7 +164,7 @@ def probe(
             seed,
             restart,
         )
-        scores = chosen.scores(local_questions(questions, settings, progress), run, limit)
+        scores = _PROBES[name].scores(local_questions(questions, settings, progress), run, limit)
     if json:
         print_json(scores, indent=2)
     else:

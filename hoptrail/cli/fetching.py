@@ -2,6 +2,7 @@
 
 from hoptrail.cli.console import done
 from hoptrail.cli.options import OwnReader, PresetChoice
+from hoptrail.core.addresses import without_secrets
 from hoptrail.core.settings import Settings
 from hoptrail.inventory import prepare_models
 
@@ -11,4 +12,5 @@ def fetch(preset: PresetChoice = None, reader: OwnReader = None) -> None:
     settings = Settings.load(preset=preset, reader_model=reader)
     for name, revision in prepare_models(settings).items():
         done(f"{name:40} {revision}")
-    done(f"The models for {reader or f'the {settings.preset} preset'} are ready, in {settings.cache_dir}.")
+    wanted = without_secrets(settings.reader_model or f"the {settings.preset} preset")
+    done(f"The models for {wanted} are ready, in {settings.cache_dir}.")

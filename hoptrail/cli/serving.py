@@ -1,5 +1,6 @@
 """`serve` and `mcp`. Their libraries are imported late, as they would slow the start of every command."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,9 +27,7 @@ def serve(
 
     service = ServiceSettings.load()
     service.check_safe_on(host)
-    live = LiveIndex(index, Settings.load(preset=preset, reader_model=reader, max_hops=max_hops))
-    if index is None:
-        say(SAMPLE_NOTE)
+    live = _live(index, Settings.load(preset=preset, reader_model=reader, max_hops=max_hops))
     server.serve(live, service, host, port)
 
 
@@ -38,7 +37,11 @@ def mcp(
     """Offer `ask` and `search` to an assistant, as an MCP server on standard input and output."""
     from hoptrail.service.tools import create_server
 
-    live = LiveIndex(index, Settings.load(preset=preset, reader_model=reader, max_hops=max_hops))
+    live = _live(index, Settings.load(preset=preset, reader_model=reader, max_hops=max_hops))
+    create_server(live, ServiceSettings.load()).run()
+
+
+def _live(index: Path | None, settings: Settings) -> LiveIndex:
     if index is None:
         say(SAMPLE_NOTE)
-    create_server(live, ServiceSettings.load()).run()
+    return LiveIndex(index, settings)

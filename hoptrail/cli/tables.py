@@ -22,6 +22,8 @@ _PARTS = {
     "evi_": "Triples",
     "joint_": "Joint",
     "ex_": "Extraction",
+    "math_": "Arithmetic",
+    "compare_": "Comparison",
     "reasoning_": "Reasoning",
     "ro_": "Flipped",
     "macro_": "Answer, mean of groups",
@@ -37,6 +39,8 @@ def evaluation_view(scores: Row) -> Group:
                 f"{scores['benchmark']}: {scores['questions']:,} questions, each against {scores['setting']}."
             )
         )
+    if "labelled" in scores and scores["labelled"] < scores["questions"]:
+        parts.append(plain(f"The answers are scored on the {scores['labelled']:,} that have labels."))
     if "intervals" in scores:
         parts.append(_official(scores))
     parts += [
@@ -92,6 +96,8 @@ def _official(scores: Row) -> Table:
         if {f"{prefix}em", f"{prefix}f1"} & scores.keys():
             plainly = _cells(scores, [f"{prefix}prec", f"{prefix}recall"], False)
             table.add_row(label, *_cells(scores, [f"{prefix}em", f"{prefix}f1"], True), *plainly)
+    if "answerability" in scores:
+        table.add_row("Answerability", *_cells(scores, ["answerability"], True))
     return table
 
 

@@ -31,11 +31,15 @@ _SOURCES = {
 _FUSED_HITS, _FUSION_CONSTANT = 50, 60
 
 
-def ablate(examples: Sequence[Example], system: System, run: TaskMap, progress: Progress) -> dict[str, Any]:
+def ablate(
+    examples: Sequence[Example], system: System, run: TaskMap, progress: Progress, seed: int
+) -> dict[str, Any]:
     """The retrieval scores of each variant, by its name."""
     tasks = [system.task(example) for example in examples]
     results = list(tracked(run(partial(_variants, system), tasks), progress, "Questions", len(tasks)))
-    return {name: retrieval.score(examples, [result[name] for result in results]) for name in results[0]}
+    return {
+        name: retrieval.score(examples, [result[name] for result in results], seed) for name in results[0]
+    }
 
 
 def _variants(system: System, task: Task) -> dict[str, SearchResult]:

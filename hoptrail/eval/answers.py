@@ -65,9 +65,13 @@ def set_overlap(predicted: Iterable[object], gold: Iterable[object]) -> Overlap:
     return Overlap.of(Counter(map(repr, predicted)), Counter(map(repr, gold)), predicted == gold)
 
 
+def confidences(graded: Iterable[tuple[Answer, Overlap]]) -> list[tuple[float, Overlap]]:
+    """Of the answers that were given, and have one."""
+    return [(a.confidence, overlap) for a, overlap in graded if a.answer and a.confidence is not None]
+
+
 def calibration(graded: Sequence[tuple[Answer, Overlap]]) -> dict[str, float]:
-    given = [(a.confidence, overlap) for a, overlap in graded if a.answer and a.confidence is not None]
-    if not given:
+    if not (given := confidences(graded)):
         return {}
     return {
         "ece": calibration_error([(confidence, o.f1 > RIGHT_ABOVE) for confidence, o in given]),

@@ -66,10 +66,7 @@ def _format(records: Records) -> Format:
         return BeerQA()
     if records.container == "array" and "ID" in first:
         return ComplexWebQuestions()
-    if (
-        records.container == "array"
-        and "answers" not in first
-        and isinstance(first.get("_id", first.get("id")), str)
-    ):
+    unlabelled = records.container == "array" and isinstance(first.get("id"), str) and "answer" not in first
+    if "answers" not in first and (isinstance(first.get("_id"), str) or unlabelled):
         return HotpotQA()
     return Own()

@@ -18,7 +18,7 @@ from hoptrail.eval.derivations import Derivation
 from hoptrail.eval.examples import Example
 from hoptrail.eval.folder import FIGURES, REPORT, SCORES, TREC_LABELS, TREC_RUN
 from hoptrail.eval.formats.format import Answered
-from hoptrail.eval.mistakes import Graded, mistakes
+from hoptrail.eval.mistakes import Graded, Mistake, mistakes
 from hoptrail.eval.report import report
 from hoptrail.eval.run import Run, file_record
 
@@ -39,8 +39,9 @@ class Evaluation:
         with run.over(examples, file_record(self.questions)) as results:
             answered = [(e, r) for e, r in zip(examples, results, strict=True) if isinstance(r, Answer)]
             graded = self._submitted(benchmark, answered) if answered else []
-            scores = {"benchmark": benchmark.format.name, "setting": _setting(folder.record())}
-            found: dict[str, Any] = scores | self._answer_scores(graded) | {"questions": len(examples)}
+            record, wrong = folder.record(), mistakes(graded)
+            found: dict[str, Any] = {"benchmark": benchmark.format.name, "setting": _setting(record)}
+            found |= self._answer_scores(graded, wrong) | {"questions": len(examples)}
             if explained := [(e, a) for e, a in answered if a.answer and a.explanation and a.evidence]:
                 found["explanations"] = self._explanation_scores(explained)
             found["retrieval"] = retrieval.score(examples, results, run.seed)
@@ -50,7 +51,7 @@ class Evaluation:
             folder.write(TREC_RUN, trec.run(examples, results))
             if any(example.gold for example in examples):
                 folder.write(TREC_LABELS, trec.labels(examples, results))
-            folder.write(REPORT, report(folder.record(), found, results, graded))
+            folder.write(REPORT, report(record, found, results, graded, wrong))
             folder.write_json(SCORES, found)
         return found
 
@@ -59,15 +60,13 @@ class Evaluation:
         if not any(example.gold for example in benchmark.examples):
             raise InputError(f"{self.questions} names no gold passages, so retrieval cannot be scored.")
         run.folder.path.mkdir(parents=True, exist_ok=True)
-        table = ablate(benchmark.examples, run.system, run.spread, run.progress)
+        table = ablate(benchmark.examples, run.system, run.spread, run.progress, run.seed)
         run.folder.write_json("ablation.json", table)
         return table
 
     def _prepared(self) -> tuple[Benchmark, Run]:
         """Whatever can be wrong with the file is found before the run, and not after it."""
         benchmark, path, system = read_benchmark(self.questions), self.questions, self.run.system
-        if self.limit == 0:
-            raise InputError("That run has no chains yet; let it go on first.")
         if not (benchmark.format.has_distractor_setting or system.index or self.run.chains):
             raise InputError(
                 f"{path} lists only gold paragraphs, so it has no distractor setting; use --index."
@@ -86,10 +85,10 @@ class Evaluation:
             (mark, answers[mark.example.id]) for mark in scoring.marked(benchmark, format.predictions(path))
         ]
 
-    def _answer_scores(self, graded: Sequence[Graded]) -> dict[str, Any]:
+    def _answer_scores(self, graded: Sequence[Graded], wrong: Sequence[Mistake]) -> dict[str, Any]:
         if not graded:
             return {}
-        causes = {"mistakes": dict(Counter(mistake.cause for mistake in mistakes(graded)))}
+        causes = {"mistakes": dict(Counter(mistake.cause for mistake in wrong))}
         scores = scoring.scores([mark for mark, _ in graded], self.run.seed) | {"labelled": len(graded)}
         return scores | calibration([(answer, mark.overlap) for mark, answer in graded]) | causes
 

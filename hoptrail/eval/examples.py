@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 from hoptrail.core.answer import Triple
+from hoptrail.core.passage import Passage
 from hoptrail.core.subjects import mentions
+from hoptrail.index.documents import Document
 
 Fact = tuple[str, int]
 
@@ -45,6 +47,10 @@ class Example:
     def hops(self) -> int:
         """0 where the file does not tell."""
         return self.stated_hops or len(self.gold)
+
+    @property
+    def gold_passages(self) -> list[Passage]:
+        return [passage for gold in self.gold for passage in Document.of(gold.title, gold.text).passages()]
 
     @property
     def answer_paragraphs(self) -> tuple[Paragraph, ...]:

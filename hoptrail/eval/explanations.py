@@ -1,7 +1,7 @@
 """Scores for explanations. Only `states_answer` uses a test that the summarizer also applies."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -14,6 +14,8 @@ from hoptrail.core.text import STOP_WORDS, WORD, bare_title, fold, words
 from hoptrail.eval.answers import RIGHT_ABOVE, answer_overlap
 from hoptrail.eval.derivations import Derivation, derivation_overlap
 from hoptrail.eval.examples import Example
+from hoptrail.eval.formats.format import Figures
+from hoptrail.eval.intervals import columns
 from hoptrail.index.documents import Document
 from hoptrail.reader.loading import load_named
 from hoptrail.runtime.threads import model_threads
@@ -30,7 +32,6 @@ EXPLANATION_FIGURES = {
     "sufficient": "Enough for the reader",
     "r4c_overlap": "Overlap with R4C",
 }
-Figures = dict[str, float]
 
 _MOST_WORDS = 50
 _CITATION = re.compile(r"\s*\[(\d+)\]")
@@ -79,10 +80,7 @@ def figures(example: Example, answer: Answer, derivations: Mapping[str, Sequence
 
 def summary(answers: Sequence[Answer], each: Iterable[Figures]) -> dict[str, Any]:
     """Each figure's mean, and the number of questions that have it."""
-    values = defaultdict(list)
-    for found in each:
-        for name, value in found.items():
-            values[name].append(value)
+    values = columns(list(each))
     means = {
         n: {"mean": fmean(values[n]), "questions": len(values[n])} for n in EXPLANATION_FIGURES if n in values
     }

@@ -1,6 +1,7 @@
 """A run's folder: what the run is, and each result as it comes, so that a killed run goes on."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -19,7 +20,6 @@ RECORD, RESULTS, SCORES, FIGURES = "run.json", "results.jsonl", "scores.json", "
 REPORT, TREC_RUN, TREC_LABELS = "report.html", "run.trec", "qrels.txt"
 
 _DERIVED = (SCORES, FIGURES, REPORT, TREC_RUN, TREC_LABELS, "predictions.json", "predictions.jsonl")
-_ANSWER, _SEARCH, _TRAIL = TypeAdapter(Answer), TypeAdapter(SearchResult), TypeAdapter(Trail)
 
 
 @dataclass(frozen=True)
@@ -46,26 +46,21 @@ class RunFolder:
 
     def results(self, answers: bool = True) -> dict[str, Retrieval]:
         """Without `answers`, only what the loop found."""
-        found = {}
-        with (self.path / RESULTS).open("rb") as file:
-            for number, line in enumerate(file, 1):
-                try:
-                    if line.endswith(b"\n"):  # a kill may cut the last one short
-                        fields = json.loads(line)
-                        result = (_ANSWER if answers and "kind" in fields else _SEARCH).validate_python(
-                            fields
-                        )
-                        found[fields["id"]] = Retrieval(result, _TRAIL.validate_python(fields["trail"]))
-                except (ValueError, KeyError, TypeError) as error:
-                    cause = first_problem(error) if isinstance(error, ValidationError) else error
-                    raise InputError(
-                        f"{file.name}, line {number} is damaged ({cause}); delete that line."
-                    ) from None
+        answer, search, trail, found = TypeAdapter(Answer), TypeAdapter(SearchResult), TypeAdapter(Trail), {}
+        for number, line in enumerate(self._lines(), 1):
+            try:
+                fields = json.loads(line)
+                result = (answer if answers and "kind" in fields else search).validate_python(fields)
+                found[fields["id"]] = Retrieval(result, trail.validate_python(fields["trail"]))
+            except (ValueError, KeyError, TypeError) as error:
+                cause = first_problem(error) if isinstance(error, ValidationError) else error
+                raise InputError(
+                    f"{self.path / RESULTS}, line {number} is damaged ({cause}); delete that line."
+                ) from None
         return found
 
     def count(self) -> int:
-        with (self.path / RESULTS).open("rb") as file:
-            return sum(line.endswith(b"\n") for line in file)
+        return sum(1 for _ in self._lines())
 
     def add(self, id: str, found: Retrieval) -> None:
         with (self.path / RESULTS).open("a") as file:
@@ -88,6 +83,11 @@ class RunFolder:
     def write_lines(self, name: str, values: Iterable[Any]) -> Path:
         return self.write(name, "".join(json.dumps(value) + "\n" for value in values))
 
+    def _lines(self) -> Iterator[bytes]:
+        """The whole ones: a kill may cut the last one short."""
+        with (self.path / RESULTS).open("rb") as file:
+            yield from (line for line in file if line.endswith(b"\n"))
+
     def _claim(self, record: Mapping[str, Any], restart: bool) -> None:
         results = self.path / RESULTS
         if results.exists() and results.stat().st_size and not restart:
@@ -96,9 +96,8 @@ class RunFolder:
                 raise InputError(
                     f"{self.path} holds a run with {change}. Name another folder, or pass --restart."
                 )
-        with results.open("a+b") as file:
-            file.seek(0)
-            file.truncate(0 if restart else sum(len(line) for line in file if line.endswith(b"\n")))
+        results.touch()
+        os.truncate(results, 0 if restart else sum(map(len, self._lines())))
         # An earlier run's would pass for this one's.
         for name in _DERIVED if (self.path / RECORD).exists() else ():
             (self.path / name).unlink(missing_ok=True)

@@ -23,10 +23,12 @@ def local_questions(name: Path, settings: Settings, progress: Progress) -> Path:
     """A name stands for its download, unless a file has that name."""
     if str(name) not in QUESTION_FILES or name.is_file():
         return name
-    path = fetch(QUESTION_FILES[str(name)], settings, progress)
+    return fetch(QUESTION_FILES[str(name)], settings, progress, _check)
+
+
+def _check(download: Path) -> None:
     try:
-        read_benchmark(path)
+        read_benchmark(download)
     except InputError as error:
-        path.unlink()
+        download.unlink()
         raise InputError(f"The download is no question file, and was deleted. {error}") from None
-    return path

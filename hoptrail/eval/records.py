@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from hoptrail.core.errors import InputError, first_problem
-from hoptrail.core.files import open_bytes, read_json, read_json_lines
+from hoptrail.core.files import bare, open_bytes, read_json, read_json_lines
 from hoptrail.index.formats.tabular import csv_rows
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -21,14 +21,16 @@ class Records:
     path: Path
     items: list[Fields]
     container: str
-    """An "array", an object's "data", JSON "lines" or a "table"."""
+    """An "array", an object's "data", "lines" of JSON or Parquet, or a "table" of text."""
     version: str = ""
 
     @classmethod
     def read(cls, path: Path) -> Self:
         suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-        if suffix in (".csv", ".tsv", ".parquet"):
-            return cls(path, _parquet(path) if suffix == ".parquet" else _table(path), "table")
+        if suffix in (".csv", ".tsv"):
+            return cls(path, _table(path), "table")
+        if suffix == ".parquet":
+            return cls(path, _parquet(path), "lines")
         if _has_lines(path):
             return cls(path, list(read_json_lines(path, Fields)), "lines")
         whole: Any = read_json(path, Any)
@@ -57,7 +59,7 @@ class Records:
 def _has_lines(path: Path) -> bool:
     """Whether the first line is a whole object, and more follows."""
     with open_bytes(path) as stream:
-        lines = filter(None, (line.removeprefix(b"\xef\xbb\xbf").strip() for line in stream))
+        lines = filter(None, map(bare, stream))
         first, second = next(lines, b""), next(lines, b"")
     return first.startswith(b"{") and first.endswith(b"}") and bool(second)
 
@@ -66,7 +68,8 @@ def _table(path: Path) -> list[Fields]:
     with open_bytes(path) as stream:
         data = stream.read()
     try:
-        rows = [[cell.strip() for cell in row] for row in csv_rows(data) if "".join(row).strip()]
+        # A table that was pasted from a chat ends in a Markdown fence.
+        rows = [[cell.strip() for cell in row] for row in csv_rows(data) if "".join(row).strip().strip("`")]
     except InputError as error:
         raise InputError(f"{path}: {error}.") from None
     start = next((at for at, row in enumerate(rows) if "question" in map(str.lower, row)), None)

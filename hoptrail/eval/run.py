@@ -57,6 +57,8 @@ class Run:
     def _saved_chains(
         self, chains: RunFolder, examples: Sequence[Example], questions: Mapping[str, Any]
     ) -> dict[str, Retrieval]:
+        if not examples:
+            raise InputError(f"{chains.path} has no chains yet; let it go on first.")
         if chains.path.resolve() == self.folder.path.resolve():
             raise InputError("--out is the run whose chains are read; name another folder.")
         if chains.record()["questions"]["sha256"] != questions["sha256"]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hoptrail.api import Hoptrail
-from hoptrail.core.addresses import is_url, without_secrets
+from hoptrail.core.addresses import without_secrets
 from hoptrail.core.errors import InputError
 from hoptrail.core.limits import DEFAULT_TOP
 from hoptrail.core.request import Request
@@ -83,7 +83,7 @@ class System:
             "version": version("hoptrail"),
             "index": self._index_record(self.index) if self.index else None,
             "settings": settings.model_dump(mode="json", include=_RESULT_SETTINGS) | options,
-            "reader": without_secrets(reader) if reader and is_url(reader) else reader,
+            "reader": reader and without_secrets(reader),
             "models": prepare_models(settings, not self.retrieval_only, self.explain),
             "gpu": Device.of(settings).gpu,
             "weights": hashlib.sha256(weights).hexdigest(),

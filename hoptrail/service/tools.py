@@ -42,6 +42,8 @@ def create_server(live: LiveIndex, settings: ServiceSettings) -> MCPServer:
                 return await desk.run(work)
         except HoptrailError as error:
             raise ToolError(str(error)) from None
+        finally:
+            live.let_go()
 
     @server.tool(annotations=_READ_ONLY)
     async def ask(

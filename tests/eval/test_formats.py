@@ -228,13 +228,37 @@ def test_scoring_rules(written, rule):
         'question,answer\n"Who, then?",Dvořák|Antonín\nWhy?,\n'.encode(),
         "\ufeffQuestion;Answers ;Notes\r\nWho, then?;Dvořák | Antonín;\r\n;;\r\nWhy?\r\n".encode(),
         "question\tanswer\nWho, then?\tDvořák|Antonín\nWhy?\t\n".encode("utf-16"),
+        '```csv\nquestion,answer\n"Who, then?",Dvořák|Antonín\nWhy?,\n```\n'.encode(),
     ],
-    ids=["plain", "excel", "utf-16"],
+    ids=["plain", "excel", "utf-16", "fenced"],
 )
 def test_a_table_of_questions_reads_alike_however_it_was_saved(tmp_path, data):
     (tmp_path / "own.csv").write_bytes(data)
     read = [(e.question, [*e.answers]) for e in read_benchmark(tmp_path / "own.csv").examples]
     assert read == [("Who, then?", ["Dvořák", "Antonín"]), ("Why?", [])]
+
+
+def test_own_labels_mean_the_same_in_every_container(written, tmp_path):
+    labels = [["A|B"], [], None, [""]]
+    records = [{"id": f"q{at}", "question": "Who?", "answer": its} for at, its in enumerate(labels)]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), tmp_path / "own.parquet")
+    lines = written("\n".join(map(json.dumps, records)), "own.jsonl")
+    for path in (lines, written(records), tmp_path / "own.parquet"):
+        benchmark = read_benchmark(path)
+        assert benchmark.format.name == "own"
+        assert [example.answers for example in benchmark.examples] == [("A|B",), ("",), (), ()]
+
+
+def test_hotpotqas_test_file_keeps_its_ids_as_json_lines(written):
+    lines = "\n".join(json.dumps(ASKED | {"_id": id}) for id in "ab")
+    assert [example.id for example in read_benchmark(written(lines)).examples] == ["a", "b"]
+
+
+@pytest.mark.parametrize(("said", "right"), [("A", 1), ("", 0), ("the", 0)])
+def test_an_own_answer_that_looks_like_an_article_is_scored_as_a_word(written, said, right):
+    gold = written({"question": "Which vitamin?", "answer": "A"})
+    scores, _ = score_file(gold, written({"1": said}, "said.json"), 0)
+    assert (scores["em"], scores["f1"]) == (right, right)
 
 
 def test_the_hubs_parquet_is_the_official_file(written, tmp_path):

@@ -41,6 +41,17 @@ def test_a_file_without_labels_gives_predictions_and_no_score(cli, sample_index,
     assert "f1" not in json.loads((tmp_path / "scores.json").read_text())
 
 
+def test_the_scores_say_how_many_questions_have_labels(cli, sample_index, tmp_path):
+    (tmp_path / "own.csv").write_text(
+        "question,answer\nWho composed Rusalka?,Antonín Dvořák\nWho wrote Emma?,"
+    )
+    run = cli(
+        "eval", tmp_path / "own.csv", "--index", sample_index, "--no-explain", "--out", tmp_path / "run"
+    )
+    for text in (run.stdout, (tmp_path / "run/report.html").read_text()):
+        assert "scored on the 1 that have labels" in text
+
+
 def test_musique_gives_its_gold_in_step_order_and_its_steps_filled_in(write_lines):
     paragraphs = [
         {"idx": i, "title": "T", "paragraph_text": f"P{i}", "is_supporting": i > 0} for i in range(3)

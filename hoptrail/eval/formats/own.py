@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from pydantic import AliasChoices, Field
 
+from hoptrail.eval.answers import Overlap
 from hoptrail.eval.examples import Example
-from hoptrail.eval.formats.format import Format, Record, Text, labels
+from hoptrail.eval.formats.format import Format, Prediction, Record, Text, labels
 from hoptrail.eval.records import Records
 
 
@@ -27,10 +28,18 @@ class Own(Format):
             answers = _answers(record, in_table=records.container == "table")
             yield Example(record.id or str(number), record.question, answers, (), (), group=record.type)
 
+    def overlap(self, example: Example, prediction: Prediction) -> Overlap:
+        """An answer such as "A" normalises to nothing, which the official scorers take for no answer."""
+        overlap = super().overlap(example, prediction)
+        if overlap.exact and not overlap.f1:
+            said = (prediction.answer or "").strip(" .").casefold()
+            return Overlap(1, 1, 1) if said in map(str.casefold, example.answers) else Overlap()
+        return overlap
+
 
 def _answers(record: _Question, in_table: bool) -> tuple[str, ...]:
-    """An empty cell is a missing label, while an empty list says that there is no answer."""
+    """A blank is a missing label, while an empty list says that there is no answer."""
+    if record.answers == ():
+        return ("",)
     given = (record.answers,) if isinstance(record.answers, str) else record.answers or ()
-    if in_table:
-        return labels(*(answer.strip() for cell in given for answer in cell.split("|")))
-    return labels(*given) or ("",) * ("answers" in record.model_fields_set)
+    return labels(*(a.strip() for cell in given for a in cell.split("|"))) if in_table else labels(*given)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hoptrail.core.answer import SearchResult
-from hoptrail.eval.mistakes import Graded, mistakes
+from hoptrail.eval.mistakes import Graded, Mistake
 from hoptrail.eval.report.plots import plots
 from hoptrail.eval.retrieval import is_gold
 
@@ -16,6 +16,7 @@ def report(
     scores: Mapping[str, Any],
     results: Sequence[SearchResult],
     graded: Sequence[Graded],
+    mistakes: Sequence[Mistake],
 ) -> str:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -27,6 +28,6 @@ def report(
     return pages.get_template("report.html").render(
         scores=scores,
         plots=plots(scores, results, graded),
-        mistakes=mistakes(graded),
+        mistakes=mistakes,
         record=json.dumps(record, indent=2, ensure_ascii=False),
     )

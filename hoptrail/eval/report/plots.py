@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from hoptrail.core.answer import SearchResult
-from hoptrail.eval.answers import RIGHT_ABOVE, confidence_bin
+from hoptrail.eval.answers import RIGHT_ABOVE, confidence_bin, confidences
 from hoptrail.eval.mistakes import Graded
 from hoptrail.eval.retrieval import RETRIEVAL_FIGURES
 
@@ -42,11 +42,8 @@ class Curve:
 def plots(
     scores: Mapping[str, Any], results: Sequence[SearchResult], graded: Sequence[Graded]
 ) -> list[Bars | Curve]:
-    outcomes = [
-        (answer.confidence, mark.overlap.f1 > RIGHT_ABOVE)
-        for mark, answer in graded
-        if answer.answer and answer.confidence is not None
-    ]
+    given = confidences((answer, mark.overlap) for mark, answer in graded)
+    outcomes = [(confidence, overlap.f1 > RIGHT_ABOVE) for confidence, overlap in given]
     return [
         *([_recall(scores["retrieval"]["by_hops"])] if scores["retrieval"] else []),
         *([_calibration(outcomes), _coverage(outcomes, len(graded))] if outcomes else []),
