@@ -53,7 +53,6 @@ def main() -> None:
             answers[model].append(best_overlap(answer.answer or "", example.answers).f1)
             if chain:
                 start = time.process_time()
-                selector.condensed(question, chain)
                 selector.select(question, chain, answer.answer)
                 seconds[model].append(time.process_time() - start)
 

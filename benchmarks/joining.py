@@ -14,7 +14,6 @@ from hoptrail.core.tasks import no_progress
 from hoptrail.eval.answers import best_overlap
 from hoptrail.eval.benchmarks import read_benchmark
 from hoptrail.eval.intervals import interval
-from hoptrail.index.documents import Document
 from hoptrail.reader.evidence import EvidenceSelector
 from hoptrail.reader.loading import load_named
 from hoptrail.train.adapter import AdapterTraining
@@ -48,9 +47,7 @@ def main() -> None:
         reader, found = load_named(model, settings), {name: [] for name in dev}
         for name, examples in dev.items():
             for e in examples[: options.limit]:
-                passages = [
-                    passage for gold in e.gold for passage in Document.of(gold.title, gold.text).passages()
-                ]
+                passages = e.gold_passages
                 found[name].append(
                     100 * best_overlap(reader.read(e.question, passages).text or "", e.answers).f1
                 )

@@ -12,7 +12,6 @@ from statistics import fmean
 from hoptrail.core.settings import PRESET_READERS, Settings
 from hoptrail.eval.answers import answer_overlap
 from hoptrail.eval.benchmarks import read_benchmark
-from hoptrail.index.documents import Document
 from hoptrail.reader.loading import load_named
 
 
@@ -31,9 +30,7 @@ def main() -> None:
     seconds: dict[str, list[float]] = defaultdict(list)
     f1: dict[str, list[float]] = defaultdict(list)
     for place, example in enumerate([examples[0], *examples]):
-        passages = [
-            passage for gold in example.gold for passage in Document.of(gold.title, gold.text).passages()
-        ]
+        passages = example.gold_passages
         for backend, reader in readers.items():
             start = time.perf_counter()
             reading = reader.read(example.question, passages)

@@ -12,7 +12,6 @@ from statistics import fmean, median
 
 from hoptrail import Hoptrail
 from hoptrail.eval.benchmarks import read_benchmark
-from hoptrail.index.documents import Document
 from hoptrail.reader.loading import load_readers
 
 WARM_UP = 10
@@ -29,7 +28,7 @@ def main() -> None:
 
     seconds: dict[str, list[float]] = defaultdict(list)
     for example in read_benchmark(arguments.questions).examples[: WARM_UP + arguments.limit]:
-        gold = [passage for p in example.gold for passage in Document.of(p.title, p.text).passages()]
+        gold = example.gold_passages
         calls = {
             "pooled": pooled.search,
             "reading": partial(reader.read, passages=gold),

@@ -1,8 +1,8 @@
 """The pretrained models that some settings need, and their revisions."""
 
 from hoptrail.core.addresses import is_url
-from hoptrail.core.settings import EXTRACTOR, PRESET_READERS, Preset, Settings
-from hoptrail.reader.loading import named_form
+from hoptrail.core.settings import EXTRACTOR, Settings
+from hoptrail.reader.loading import generator_names, named_form
 from hoptrail.runtime.cross_encoder import CROSS_ENCODER
 from hoptrail.runtime.embedder import TEACHER
 from hoptrail.runtime.models import Form, converted, recorded_revision, revision
@@ -18,7 +18,7 @@ def prepare_models(settings: Settings, read: bool = True, explain: bool = True) 
     of_loop: dict[str, Form] = {TEACHER: "static", CROSS_ENCODER: "cross-encoder", EXTRACTOR: "extractor"}
     revisions = {name: prepared(name, form, "ctranslate2") for name, form in of_loop.items()}
     if read and not settings.reader_model:
-        for name in (PRESET_READERS[Preset.FAST], str(settings.adapter or PRESET_READERS[settings.preset])):
+        for name in generator_names(settings):
             revisions[name] = prepared(name, "generator")
     if read and (own := settings.reader_model) and not is_url(own):
         revisions[own] = prepared(own, *named_form(own, settings))

@@ -12,7 +12,7 @@ from hoptrail.core.settings import PRESET_READERS, Preset, Settings
 from hoptrail.core.tasks import task_map
 from hoptrail.eval.derivations import read_derivations
 from hoptrail.eval.examples import Example
-from hoptrail.reader.evidence import EvidenceSelector
+from hoptrail.reader.condenser import load_condenser
 from hoptrail.runtime.threads import per_worker
 from hoptrail.train import courses
 from hoptrail.train.adapter import AdapterTraining
@@ -86,7 +86,7 @@ def reader(
         training = AdapterTraining(settings, model or PRESET_READERS[settings.preset], steps, seed, progress)
         training.fit(
             courses.reading(
-                _examples(benchmarks), lessons or courses.AS_GIVEN, seed, EvidenceSelector.load(settings)
+                _examples(benchmarks), lessons or courses.AS_GIVEN, seed, load_condenser(settings)
             ),
             destination,
         )

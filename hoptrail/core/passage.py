@@ -1,8 +1,6 @@
 """The unit of retrieval and of citation."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import dataclass
 
 Span = tuple[int, int]
 
@@ -34,15 +32,6 @@ class Passage:
     def sentence(self, index: int) -> str:
         start, end = self.sentences[index]
         return self.text[start:end]
-
-    def only(self, indexes: Sequence[int]) -> "Passage":
-        """Some of its sentences, for a model to read. Offsets into that are not offsets into this."""
-        if len(indexes) == len(self.sentences):
-            return self
-        texts = [self.sentence(index) for index in indexes]
-        starts = accumulate((len(text) + 1 for text in texts), initial=0)
-        spans = tuple((start, start + len(text)) for start, text in zip(starts, texts, strict=False))
-        return replace(self, text=" ".join(texts), sentences=spans)
 
     @property
     def heading(self) -> str:

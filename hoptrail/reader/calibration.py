@@ -23,7 +23,7 @@ class Scaling(BaseModel):
 
 
 class Shortcut(BaseModel):
-    """When the generator is sure enough to be the only reader, and what the choice model would have said."""
+    """When the generator counts as sure, and what the choice model would say of its answer."""
 
     least_probability: float
     weights: tuple[float, float, float]

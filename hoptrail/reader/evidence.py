@@ -19,8 +19,6 @@ EVIDENCE_WEIGHTS = "evidence.txt.gz"
 # Chosen for supporting-fact F1 on HotpotQA's tuning questions.
 _THRESHOLD = 0.5
 _MOST_PER_PASSAGE = 4
-# On those questions this drops a third of the text, and 1% of the answers.
-_WORTH_READING = 0.04
 
 
 class Scorer(Protocol):
@@ -55,15 +53,6 @@ class EvidenceSelector:
 
     def pick(self, question: str, passages: Sequence[Passage], candidates: Sequence[str]) -> str | None:
         return self.scorer.pick(Case(question, passages, None), candidates) if passages else None
-
-    def condensed(self, question: str, passages: Sequence[Passage]) -> list[Passage]:
-        """The passages without the sentences that no answer is likely to need. Each keeps its first."""
-        case = Case(question, passages, None)
-        chances, kept = self.scorer.chances(case), []
-        for passage, sentences in zip(passages, case.sentences, strict=True):
-            floor = min(_WORTH_READING, max(chances[sentence] for sentence in sentences))
-            kept.append(passage.only([s.index for s in sentences if not s.index or chances[s] >= floor]))
-        return kept
 
     def select(
         self, question: str, passages: Sequence[Passage], answer: str | None, values: Sequence[Value] = ()

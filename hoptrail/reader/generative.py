@@ -25,10 +25,12 @@ class GenerativeReader:
     def read(self, question: str, passages: Sequence[Passage]) -> Reading:
         return self.readings(question, passages, 1)[0]
 
-    def readings(self, question: str, passages: Sequence[Passage], count: int) -> list[Reading]:
-        """The `count` likeliest answers, best first."""
+    def readings(
+        self, question: str, passages: Sequence[Passage], count: int, shown: Sequence[Passage] = ()
+    ) -> list[Reading]:
+        """The `count` likeliest answers, best first. The model reads `shown` in place of the passages."""
         generator = self.generator
-        asked = prompts(question, passages, generator.window, generator.count_tokens)
+        asked = prompts(question, shown or passages, generator.window, generator.count_tokens)
         readings = [
             _reading(said.text, said.probability * weight, passages)
             for prompt, weight in asked

@@ -1,10 +1,15 @@
-"""Telling an answer that was read from one that the model remembered."""
+"""Telling an answer that was read from one that the model remembered, or grabbed for want of a better."""
 
+import re
 from collections.abc import Sequence
 
 from hoptrail.core.answer import Reading
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import terms
+from hoptrail.reader.asking import Wanted, wanted
+from hoptrail.reader.compute.dates import find_dates
+
+_BEFORE_A_PLACE = r"\b(?:born|died|lived|lives|based|located|situated|buried|raised) (?:in|at|near) "
 
 
 def is_grounded(reading: Reading, question: str, passages: Sequence[Passage]) -> bool:
@@ -14,3 +19,12 @@ def is_grounded(reading: Reading, question: str, passages: Sequence[Passage]) ->
     said = set(terms(reading.text or ""))
     read = said.intersection(term for passage in passages for term in terms(passage.titled_text))
     return bool(read) and said <= read.union(terms(question))
+
+
+def is_of_another_sort(reading: Reading, question: str, passages: Sequence[Passage]) -> bool:
+    """Where the text lacks the fact, readers give a date for a "where", or a birthplace for a "who"."""
+    text, sort = reading.text or "", wanted(question)
+    if sort in (Wanted.PERSON, Wanted.PLACE) and any(d.span == (0, len(text)) for d in find_dates(text)):
+        return True
+    as_place = re.compile(rf"{_BEFORE_A_PLACE}{re.escape(text)}(?![\w'’])")
+    return sort is Wanted.PERSON and any(as_place.search(passage.text) for passage in passages)

@@ -11,8 +11,8 @@ from hoptrail.core.text import words
 from hoptrail.core.trail import Trail
 from hoptrail.reader.asking import Wanted, is_side_by_side, wanted, wants_whole_date
 from hoptrail.reader.compute.operations import compute
+from hoptrail.reader.condenser import Condenser
 from hoptrail.reader.conjunctions import about_each, of_both
-from hoptrail.reader.evidence import EvidenceSelector
 from hoptrail.reader.extractive import ExtractiveReader, Findings
 from hoptrail.reader.generative import GenerativeReader
 from hoptrail.reader.shaping import with_whole_date
@@ -24,7 +24,7 @@ _LEAST_PROBABILITY = 0.02
 
 class Source(Enum):
     WHOLE = auto()
-    """The preset's generator, on the whole chain less its idle sentences."""
+    """The preset's generator, on the condensed chain."""
     STEP = auto()
     """The small generator, on the last passage and what is left of the question."""
     HINT = auto()
@@ -40,7 +40,7 @@ class Readers:
     main: GenerativeReader
     small: GenerativeReader
     extractive: ExtractiveReader
-    selector: EvidenceSelector
+    condenser: Condenser
 
 
 @dataclass(eq=False)
@@ -108,12 +108,19 @@ class Hearing:
         return next(iter(self._distinct({Source.WHOLE: self._whole})), None) if self._whole[0].text else None
 
     @cached_property
+    def _condensed(self) -> dict[Passage, Passage]:
+        condensed = self.readers.condenser.condensed(self.question, self.passages)
+        return dict(zip(self.passages, condensed, strict=True))
+
+    @cached_property
     def _whole(self) -> list[Reading]:
-        condensed = self.readers.selector.condensed(self.question, self.passages)
-        read = self.readers.main.readings
-        each = [read(question, some, _GUESSES) for question, some in about_each(self.question, condensed)]
+        def read(question: str, passages: Sequence[Passage], count: int) -> list[Reading]:
+            shown = [self._condensed[passage] for passage in passages]
+            return self.readers.main.readings(question, passages, count, shown)
+
+        each = [read(question, some, _GUESSES) for question, some in about_each(self.question, self.passages)]
         # A beam here would take a quarter longer, and gains nothing on HotpotQA's tuning questions.
-        return of_both(each) or self._dated(read(self.question, condensed, 1))
+        return of_both(each) or self._dated(read(self.question, self.passages, 1))
 
     @cached_property
     def _besides_whole(self) -> dict[Source, list[Reading]]:

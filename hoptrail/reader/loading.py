@@ -3,7 +3,7 @@
 from hoptrail.core.addresses import is_url
 from hoptrail.core.errors import ModelError
 from hoptrail.core.settings import EXTRACTOR, PRESET_READERS, Preset, Settings
-from hoptrail.reader.evidence import EvidenceSelector
+from hoptrail.reader.condenser import load_condenser
 from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.reader.generative import GenerativeReader
 from hoptrail.reader.hearing import Readers
@@ -26,13 +26,18 @@ def load_answerer(settings: Settings) -> Answerer:
     )
 
 
+def generator_names(settings: Settings) -> tuple[str, str]:
+    """The panel's small generator, and its main one."""
+    return PRESET_READERS[Preset.FAST], str(settings.adapter or PRESET_READERS[settings.preset])
+
+
 def load_readers(settings: Settings) -> Readers:
-    main, small = settings.adapter or PRESET_READERS[settings.preset], PRESET_READERS[Preset.FAST]
+    small, main = generator_names(settings)
     return Readers(
-        GenerativeReader(load_generator(str(main), settings)),
+        GenerativeReader(load_generator(main, settings)),
         GenerativeReader(load_generator(small, settings)),
         load_extractive(settings),
-        EvidenceSelector.load(settings),
+        load_condenser(settings),
     )
 
 

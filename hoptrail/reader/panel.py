@@ -14,7 +14,7 @@ from hoptrail.reader.calibration import Calibration
 from hoptrail.reader.compute.stated import compare_stated
 from hoptrail.reader.features.choice import CHOICE, fits_question, is_step_answer, place_in_chain, whole
 from hoptrail.reader.features.gate import GATE
-from hoptrail.reader.grounding import is_grounded
+from hoptrail.reader.grounding import is_grounded, is_of_another_sort
 from hoptrail.reader.hearing import Candidate, Hearing, Readers
 from hoptrail.reader.protocol import Reader, Verdict
 from hoptrail.reader.shaping import as_sentence, with_other_items
@@ -26,7 +26,8 @@ COMPUTED_GATE = 3.0
 """The gate's log-odds for an answer whose values were all found."""
 # A shortcut only estimates the choice model's log-odds, so near the threshold everyone is heard.
 _CLEARLY = 1.0
-_DOUBTFUL_CHAIN = 0.3
+# Chosen on HotpotQA's tuning questions, and checked on 2Wiki's and MuSiQue's training ones.
+_DOUBTFUL_CHAIN, _HOPELESS_STEP = 0.3, -4.0
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ class Panel:
             return Verdict(Reading(stated[0], "computed"), 1.0, reason=stated[1])
         hearing = Hearing(question, trail, self.readers)
         scaling = self.calibration.presets.get(self.preset) if self.preset else None
-        if not (chosen := trail.passages and self._chosen(hearing, abstain)):
+        chosen = self._chosen(hearing, abstain) if trail.passages else None
+        if not chosen or (abstain and not _is_fit_to_give(chosen[0], hearing)):
             parts = hearing.decomposition
             left = parts.rest if parts.steps else None
             return Verdict(replace(NO_READING, steps=parts.steps), 0.0 if scaling else None, left)
@@ -72,9 +74,7 @@ class Panel:
         scores = self.chooser.log_odds(CHOICE.matrix(hearing.candidates))
         reading = hearing.candidates[scores.argmax()].reading
         supported = gate + scores.max() >= self.calibration.least_support
-        if abstain and not (supported and is_grounded(reading, hearing.question, hearing.passages)):
-            return None
-        return reading, float(scores.max())
+        return (reading, float(scores.max())) if supported else None
 
     def _gate(self, hearing: Hearing) -> float:
         return COMPUTED_GATE if hearing.computed else float(self.gate.log_odds(GATE.matrix([hearing]))[0])
@@ -84,7 +84,7 @@ class Panel:
         shortcut = self.calibration.shortcuts.get(self.preset) if self.preset else None
         if not shortcut or hearing.computed or not (first := hearing.first):
             return None
-        if whole(first) < shortcut.least_probability or _is_suspect(first):
+        if _is_suspect(first) or _steps_may_correct(first, shortcut.least_probability):
             return None
         return first.reading, shortcut.log_odds(whole(first), hearing.trail.confidence)
 
@@ -101,13 +101,25 @@ class Panel:
         return replace(reading, steps=(*parts.steps, SubQuestion(parts.rest, reading.text or "", last.id)))
 
 
+def _is_fit_to_give(reading: Reading, hearing: Hearing) -> bool:
+    asked = hearing.question, hearing.passages
+    return bool(hearing.computed) or (
+        is_grounded(reading, *asked) and not is_of_another_sort(reading, *asked)
+    )
+
+
 def _is_suspect(first: Candidate) -> bool:
-    """A generator is just as sure of what it remembers, in a wrong chain, and when it stops a step short."""
+    """A generator is just as sure of what it remembers, in a wrong chain, and of the wrong sort of thing."""
+    doubtful = first.hearing.trail.confidence < _DOUBTFUL_CHAIN
+    return first.reading.kind == "generated" or doubtful or not fits_question(first)
+
+
+def _steps_may_correct(first: Candidate, least_probability: float) -> bool:
+    """The other readers' one advantage is the last sub-question, if it is one that can be answered."""
     hearing = first.hearing
-    if (
-        first.reading.kind == "generated"
-        or hearing.trail.confidence < _DOUBTFUL_CHAIN
-        or not fits_question(first)
-    ):
-        return True
-    return bool(hearing.decomposition.steps) and (is_step_answer(first) > 0.5 or place_in_chain(first) == 0)
+    if not hearing.decomposition.steps:
+        return False
+    a_step_short = is_step_answer(first) > 0.5 or place_in_chain(first) == 0
+    if whole(first) >= least_probability and not a_step_short:
+        return False
+    return hearing.step_spans is not None and hearing.step_spans.margin >= _HOPELESS_STEP

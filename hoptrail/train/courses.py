@@ -7,8 +7,7 @@ from hoptrail.core.errors import InputError
 from hoptrail.core.passage import Passage
 from hoptrail.eval.derivations import Derivation
 from hoptrail.eval.examples import RELATION_MARK, Example
-from hoptrail.index.documents import Document
-from hoptrail.reader.evidence import EvidenceSelector
+from hoptrail.reader.condenser import Condenser
 from hoptrail.reader.generative import UNANSWERABLE, prompts
 from hoptrail.train import joining
 from hoptrail.train.adapter import Course, Lesson
@@ -29,7 +28,7 @@ _JOINS = {Questions.CONCATENATED: joining.concatenated, Questions.LOGICAL: joini
 
 
 def reading(
-    whole: Sequence[Example], kinds: Collection[Questions], seed: int, selector: EvidenceSelector
+    whole: Sequence[Example], kinds: Collection[Questions], seed: int, condenser: Condenser
 ) -> Course:
     """Questions on their gold paragraphs, condensed as in answering. Single steps are one-hop questions."""
     given = [*whole, *(step for example in whole for step in example.steps)]
@@ -42,14 +41,14 @@ def reading(
 
     def lessons(count_tokens: Callable[[str], int]) -> list[Lesson]:
         def prompt(question: str, passages: Sequence[Passage]) -> str:
-            condensed = selector.condensed(question, passages)
+            condensed = condenser.condensed(question, passages)
             return prompts(question, condensed, _WINDOW_TOKENS, count_tokens)[0][0]
 
         return [
             (prompt(e.question, passages), e.answers[0] or UNANSWERABLE)
             for e in examples
             if e.answers and RELATION_MARK not in e.question
-            if (passages := [p for gold in e.gold for p in Document.of(gold.title, gold.text).passages()])
+            if (passages := e.gold_passages)
         ]
 
     return Course(_labels(examples), lessons, batch=8, peak_rate=5e-4, passes=1, every_layer=False)

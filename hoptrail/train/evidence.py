@@ -10,7 +10,6 @@ from hoptrail.core.errors import InputError
 from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import Progress
 from hoptrail.eval.examples import Example
-from hoptrail.index.documents import Document
 from hoptrail.reader.evidence import EVIDENCE_WEIGHTS
 from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence
 from hoptrail.runtime.embedder import load_embedder
@@ -65,7 +64,7 @@ def refit_evidence(
 
 def _cases(example: Example) -> Iterator[Labelled]:
     """With the answer and without, as evidence is also chosen before there is one."""
-    passages = [passage for gold in example.gold for passage in Document.of(gold.title, gold.text).passages()]
+    passages = example.gold_passages
     answer = next(iter(example.answers), "")
     for told, hidden in ((answer, ""), (None, answer)) if passages else ():
         case = Case(example.question, passages, told)

@@ -25,6 +25,7 @@ from hoptrail.retriever.scoring import CHAIN_WEIGHTS, STEP_WEIGHTS
 from hoptrail.runtime.threads import model_threads, per_worker
 from hoptrail.runtime.trees import Trees
 from hoptrail.train.chains import CHAIN_OPTIONS, chain_table, fold_folder
+from hoptrail.train.clauses import fit_clauses
 from hoptrail.train.composed import compose
 from hoptrail.train.corpora import all_paragraphs
 from hoptrail.train.episodes import FOLDS, UNSEEN, Episode, Indexes, make_episodes, tuning_episodes
@@ -60,6 +61,7 @@ class Training:
         with tempfile.TemporaryDirectory(prefix="hoptrail-train-") as folder:
             scratch = Path(folder)
             fit_evidence(list(chain(*files)), self.settings, self.seed, self.progress, scratch)
+            fit_clauses(list(chain(*files)), self.settings, self.seed, scratch)
             episodes = self._episodes(files, haystack, scratch)
             self._loop(episodes, scratch)
             self._panel(episodes, tuning, scratch)

@@ -79,7 +79,7 @@ def hear(settings: Settings, scratch: Path, withheld: Withheld, episode: Episode
     """A run with the `accurate` preset serves `fast` too, at the cost of one more small reading."""
     if (trail := _trail(settings, scratch, withheld, episode)) is None:
         return Heard(Table.of(GATE.names, [], [], episode.fold), {})
-    settings = settings.model_copy(update={"weights_dir": scratch})  # for the new evidence model
+    settings = settings.model_copy(update={"weights_dir": scratch})  # for the new clause model
     hearing, choices = Hearing(episode.question, trail, load_readers(settings)), {}
     gated = [] if hearing.computed else [hearing]
     answerable = episode.telling <= {passage.source for passage in trail.passages}
@@ -119,11 +119,11 @@ def calibrated(heard: Sequence[Heard], gate: Trees, chooser: Trees) -> Calibrati
 
 
 def fitted_shortcut(tables: Sequence[Table], odds: Sequence[NDArray[np.float64]], least: float) -> Shortcut:
-    """Least squares, from what is known of a sure first answer to the choice model's log-odds for it."""
+    """Least squares, from what is known of the first answer to the choice model's log-odds for it."""
     columns = [CHOICE.names.index(name) for name in ("whole", "chain_confidence")]
     rows = np.array([Shortcut.terms(*table.rows[0, columns]) for table in tables])
-    sure, targets = rows[:, 0] >= least, np.array([its[0] for its in odds])
-    weights = np.linalg.lstsq(rows[sure], targets[sure])[0]
+    generated, targets = rows[:, 0] > 0, np.array([its[0] for its in odds])
+    weights = np.linalg.lstsq(rows[generated], targets[generated])[0]
     return Shortcut(least_probability=least, weights=weights.round(3).tolist())
 
 

@@ -140,6 +140,13 @@ def test_what_the_corpus_lacks_is_not_answered_from_memory(sample, question):
     assert all(item.title in question for item in answer.evidence)
 
 
+@pytest.mark.parametrize(
+    "question", ["Where did the composer of Rusalka die?", "Who was the mother of the composer of Rusalka?"]
+)
+def test_a_fact_of_another_sort_does_not_stand_in_for_a_missing_one(sample, question):
+    assert sample.ask(question, explain=False).answer is None
+
+
 def test_without_the_last_passage_the_trail_still_shows_how_far_it_got(sample):
     others = [passage for passage in sample.corpus.passages if "Nelahozeves" not in passage.text]
     answer = sample.ask(RUSALKA, passages=others)

@@ -2,7 +2,7 @@ import pytest
 
 from hoptrail.core.errors import InputError
 from hoptrail.eval.examples import Example, Paragraph
-from hoptrail.reader.evidence import EvidenceSelector
+from hoptrail.reader.condenser import load_condenser
 from hoptrail.train.courses import Questions, reading
 from hoptrail.train.joining import concatenated, logical_forms
 
@@ -33,8 +33,8 @@ def test_triples_become_queries_of_one_hop_and_of_two():
 
 def test_a_course_has_the_kinds_of_lesson_that_are_asked_for(settings):
     steps = one_hop(("Where is Acme based?", "New York"), ("Who runs New York?", "Ann"))
-    selector = EvidenceSelector.load(settings)
-    ((prompt, target),) = reading(steps, [Questions.CONCATENATED], 0, selector).lessons(len)
+    condenser = load_condenser(settings)
+    ((prompt, target),) = reading(steps, [Questions.CONCATENATED], 0, condenser).lessons(len)
     assert prompt.endswith("Q: Where is Acme based? Who runs #1?\nA:") and target == "Ann"
     with pytest.raises(InputError, match="no steps to make logical"):
-        reading(steps, [Questions.LOGICAL], 0, selector)
+        reading(steps, [Questions.LOGICAL], 0, condenser)

@@ -1,0 +1,91 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hoptrail.core.text import words
+from hoptrail.reader.clauses import clause_spans
+from hoptrail.reader.condenser import load_condenser
+
+NOVEL = (
+    "Glass Tide (Norwegian: Glassflo) is a novel by Mira Holt, which was printed on cream paper and bound in "
+    "green cloth. The cover shows a lighthouse at dusk. Libraries shelve it among the sea stories, and many "
+    "schools have sets of it. A radio play followed, and was later issued on tape."
+)
+AUTHOR = (
+    "Mira Holt (3 May 1901 – 9 June 1980) was a Norwegian novelist, who kept bees and grew roses behind her "
+    "house. She studied law at the University of Bergen. Her letters fill eleven boxes, and are seldom read. "
+    "A ferry and a small street carry her name, and a bust stands by the harbour."
+)
+TEXT = st.lists(st.sampled_from([*"(),;", " (", ") ", ", ", " and ", " ", "ann bo cy di", "Ø", "1999"])).map(
+    "".join
+)
+
+
+@pytest.fixture
+def condensed(settings):
+    return load_condenser(settings).condensed
+
+
+@pytest.fixture
+def chain(passage):
+    return [passage("Glass Tide", NOVEL), passage("Mira Holt", AUTHOR)]
+
+
+def parts(sentence):
+    return [sentence[start:end] for start, end in clause_spans(sentence)]
+
+
+def test_a_sentence_parts_at_asides_and_clauses_but_not_within_a_place_or_a_date():
+    assert parts("Ann (née Lee) was born in Topeka, Kansas, and died on May 1, 1990.") == [
+        "Ann",
+        " (née Lee)",
+        " was born in Topeka, Kansas",
+        ", and died on May 1, 1990.",
+    ]
+
+
+@given(TEXT)
+def test_clauses_lose_nothing(sentence):
+    assert "".join(parts(sentence)) == sentence and all(parts(sentence))
+
+
+@pytest.mark.parametrize(
+    ("question", "needed"),
+    [
+        ("Where did the author of Glass Tide study law?", "University of Bergen"),
+        ("When was the author of Glass Tide born?", "3 May 1901"),
+    ],
+)
+def test_the_bridge_and_the_answer_stay_and_much_else_goes(condensed, chain, question, needed):
+    novel, author = condensed(question, chain)
+    assert "by Mira Holt" in novel.text and needed in author.text
+    assert len(novel.text + author.text) < 0.7 * len(NOVEL + AUTHOR)
+
+
+def test_a_denial_stays_with_its_sentence(condensed, passage):
+    text = AUTHOR.replace("of Bergen.", "of Bergen (some say; she never did).")
+    chain = [passage("Glass Tide", NOVEL), passage("Mira Holt", text)]
+    assert "never" in condensed("Where did the author of Glass Tide study law?", chain)[1].text
+
+
+def test_a_short_chain_stays_whole_and_keeps_a_title_that_its_text_lacks(condensed, passage):
+    chain = [passage("Staff", "Name: Bo Lund; Desk: 12 (by the window)"), passage("Oslo", "Oslo is cold.")]
+    assert [p.titled_text for p in condensed("Which desk has Bo Lund?", chain)] == [
+        "Staff: Name: Bo Lund; Desk: 12 (by the window)",
+        "Oslo is cold.",
+    ]
+
+
+@given(texts=st.lists(TEXT.map(lambda text: f"Ann {text}"), min_size=1, max_size=3))
+def test_every_passage_keeps_some_of_its_words_and_gains_none(settings, passage, texts):
+    chain = [passage(f"T{at}", text * 3) for at, text in enumerate(texts)]
+    for whole, brief in zip(chain, load_condenser(settings).condensed("Who is Bo?", chain), strict=True):
+        left = iter(words(whole.text))
+        assert brief.text and all(word in left for word in words(brief.text))
+        assert " ".join(map(brief.sentence, range(len(brief.sentences)))) == brief.text
+
+
+def test_an_answer_is_a_span_only_if_the_whole_passage_has_it(readers, passage):
+    whole, brief = (passage("", f"The prize went to Ann {aside}Lee.") for aside in ("(born Bo) ", ""))
+    (reading,) = readers.main.readings("Who won the prize?", [whole], 1, [brief])
+    assert (reading.text, reading.kind) == ("Ann Lee", "generated")
