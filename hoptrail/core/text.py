@@ -14,6 +14,8 @@ ANALYZER = "english-1"
 """Recorded in every index. Anything that changes `term` or `name_key` needs a new name and a migration."""
 
 WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
+ASIDE = r"\((?:[^()]|\([^()]*\))*\)"
+"""Brackets with their contents, which may have brackets of their own."""
 BLANK = re.compile(r"(?<!\w)_{3,}(?!\w)")
 STOP_WORDS = frozenset(
     re.findall(

@@ -66,7 +66,8 @@ def _format(records: Records) -> Format:
         return BeerQA()
     if records.container == "array" and "ID" in first:
         return ComplexWebQuestions()
-    unlabelled = records.container == "array" and isinstance(first.get("id"), str) and "answer" not in first
-    if "answers" not in first and (isinstance(first.get("_id"), str) or unlabelled):
+    id = first.get("_id", first.get("id") if records.container == "array" else None)
+    labelled = any(item.keys() & {"answer", "answers"} for item in records.items)
+    if isinstance(id, str) and ({"_id", "context"} <= first.keys() or not labelled):
         return HotpotQA()
     return Own()

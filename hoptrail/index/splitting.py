@@ -34,7 +34,7 @@ DOCUMENT_READERS: dict[str, tuple[FileReader, int]] = {
 }
 """Each with the size of the largest file that it takes."""
 
-_PIECE_BYTES = _MIB
+_PIECE_BYTES, _BLANK_BYTES = _MIB, 1000
 _PACKED = r"(?:\.gz|\.bz2)?$"
 _EXTRACT, _LINES = re.compile(rf"wiki_\d+{_PACKED}"), re.compile(rf"\.(?:jsonl|ndjson){_PACKED}")
 _XML, _ARCHIVE = re.compile(rf"\.xml(?:-p\d+p\d+)?{_PACKED}"), re.compile(rf"\.tar{_PACKED}|\.tgz$")
@@ -70,7 +70,7 @@ def split_file(path: Path, file: File) -> Iterator[Piece | Problem]:
                 if path.stat().st_size > limit:
                     raise InputError(f"it is larger than {limit >> 20} MiB; split it")
                 yield WholeFile(file, read, stream.read(limit))
-            elif path.is_file() and not path.stat().st_size:
+            elif path.is_file() and _is_blank(stream):
                 yield Problem.without_text(file)
             else:
                 yield from _lines_of(stream, name, file, "")
@@ -135,6 +135,12 @@ def _starts_with(stream: Any, mark: bytes) -> bool:
     """A fault is left for the reading to find, which can name its place."""
     with suppress(*_READ_ERRORS):
         return bool(stream.peek(len(mark)).startswith(mark))
+    return False
+
+
+def _is_blank(stream: Any) -> bool:
+    with suppress(*_READ_ERRORS):
+        return len(start := stream.peek(_BLANK_BYTES)) < _BLANK_BYTES and not bare(start)
     return False
 
 

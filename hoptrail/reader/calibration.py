@@ -26,6 +26,8 @@ class Shortcut(BaseModel):
     """When the generator counts as sure, and what the choice model would say of its answer."""
 
     least_probability: float
+    certain_above: float
+    """Above this it is believed even where it seems to stop a step short."""
     weights: tuple[float, float, float]
 
     @staticmethod

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hoptrail.core.passage import Span
+from hoptrail.core.text import ASIDE
 
-_ASIDE = re.compile(r"(?<=\S) \((?:[^()]|\([^()]*\))*\)")
+_ASIDE = re.compile(rf"(?<=\S) {ASIDE}")
 _BREAK = re.compile(r"[,;] | (?=(?:and|which|who|where|but|while) )")
 # Shorter ones belong to what stands before them, as in "Topeka, Kansas" or "May 1, 1990".
 _FEWEST_WORDS = 4

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Protocol, Self
 
-import numpy as np
-
 from hoptrail.core.answer import Evidence, Value
 from hoptrail.core.passage import Passage
 from hoptrail.core.settings import EvidenceModel, Settings
-from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence
+from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence, evidence_rows
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.trees import Trees
 
@@ -36,8 +34,7 @@ class _TreeScorer:
     trees: Trees
 
     def chances(self, case: Case) -> dict[Sentence, float]:
-        rows = np.vstack([EVIDENCE.matrix(sentences) for sentences in case.sentences])
-        return dict(zip(case.all, self.trees.predict(rows).tolist(), strict=True))
+        return dict(zip(case.all, self.trees.predict(evidence_rows(case)).tolist(), strict=True))
 
     def pick(self, case: Case, candidates: Sequence[str]) -> None:
         return None

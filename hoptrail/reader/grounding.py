@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from hoptrail.core.answer import Reading
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import terms
-from hoptrail.reader.asking import Wanted, wanted
 from hoptrail.reader.compute.dates import find_dates
 
-_BEFORE_A_PLACE = r"\b(?:born|died|lived|lives|based|located|situated|buried|raised) (?:in|at|near) "
+_BEFORE_A_PLACE = r"\b(?:born|died|lived|lives|based|located|situated|buried|raised) (?:in|near) "
+_ROOM_NUMBER_DIGITS = 3
 
 
 def is_grounded(reading: Reading, question: str, passages: Sequence[Passage]) -> bool:
@@ -23,8 +23,11 @@ def is_grounded(reading: Reading, question: str, passages: Sequence[Passage]) ->
 
 def is_of_another_sort(reading: Reading, question: str, passages: Sequence[Passage]) -> bool:
     """Where the text lacks the fact, readers give a date for a "where", or a birthplace for a "who"."""
-    text, sort = reading.text or "", wanted(question)
-    if sort in (Wanted.PERSON, Wanted.PLACE) and any(d.span == (0, len(text)) for d in find_dates(text)):
+    if not (asked := re.match(r"(?:who|where)\b", question.lower())):
+        return False
+    text = reading.text or ""
+    if len(text) > _ROOM_NUMBER_DIGITS and any(date.span == (0, len(text)) for date in find_dates(text)):
         return True
     as_place = re.compile(rf"{_BEFORE_A_PLACE}{re.escape(text)}(?![\w'’])")
-    return sort is Wanted.PERSON and any(as_place.search(passage.text) for passage in passages)
+    having = [passage.text for passage in passages if text in passage.text]
+    return asked[0] == "who" and bool(having) and not any(text in as_place.sub("", its) for its in having)

@@ -68,8 +68,8 @@ class Hearing:
     def with_readers(self, readers: Readers) -> "Hearing":
         """The same hearing under another main reader, without repeating what the others have said."""
         other = replace(self, readers=readers)
-        own = ("readers", "said", "candidates", "first", "_whole")
-        vars(other).update({name: value for name, value in vars(self).items() if name not in own})
+        shared = ("computed", "decomposition", "spans", "step_spans", "_besides_whole")
+        vars(other).update({name: value for name, value in vars(self).items() if name in shared})
         return other
 
     @cached_property

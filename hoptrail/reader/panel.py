@@ -10,7 +10,7 @@ from hoptrail.core.settings import Preset
 from hoptrail.core.subjects import resemblance
 from hoptrail.core.trail import Trail
 from hoptrail.reader.asking import Wanted, wants_several
-from hoptrail.reader.calibration import Calibration
+from hoptrail.reader.calibration import Calibration, Shortcut
 from hoptrail.reader.compute.stated import compare_stated
 from hoptrail.reader.features.choice import CHOICE, fits_question, is_step_answer, place_in_chain, whole
 from hoptrail.reader.features.gate import GATE
@@ -84,7 +84,7 @@ class Panel:
         shortcut = self.calibration.shortcuts.get(self.preset) if self.preset else None
         if not shortcut or hearing.computed or not (first := hearing.first):
             return None
-        if _is_suspect(first) or _steps_may_correct(first, shortcut.least_probability):
+        if _is_suspect(first) or _steps_may_correct(first, shortcut):
             return None
         return first.reading, shortcut.log_odds(whole(first), hearing.trail.confidence)
 
@@ -114,12 +114,12 @@ def _is_suspect(first: Candidate) -> bool:
     return first.reading.kind == "generated" or doubtful or not fits_question(first)
 
 
-def _steps_may_correct(first: Candidate, least_probability: float) -> bool:
+def _steps_may_correct(first: Candidate, shortcut: Shortcut) -> bool:
     """The other readers' one advantage is the last sub-question, if it is one that can be answered."""
     hearing = first.hearing
-    if not hearing.decomposition.steps:
+    if whole(first) > shortcut.certain_above or not hearing.decomposition.steps:
         return False
     a_step_short = is_step_answer(first) > 0.5 or place_in_chain(first) == 0
-    if whole(first) >= least_probability and not a_step_short:
+    if whole(first) >= shortcut.least_probability and not a_step_short:
         return False
     return hearing.step_spans is not None and hearing.step_spans.margin >= _HOPELESS_STEP

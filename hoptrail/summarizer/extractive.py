@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from hoptrail.core.subjects import mentions
-from hoptrail.core.text import bare_title, terms
+from hoptrail.core.text import ASIDE, bare_title, terms
 from hoptrail.summarizer.outline import Outline, Point
 
 _LEAST_WORDS = 12
 _FOOTNOTE = re.compile(r"(?<=[.,;:\s])(?:\[\d+\])+")
 _FIELD = re.compile(r"; (?=[^;:]{1,60}: )")
 # Only an aside on the subject (its pronunciation, its dates) can go without changing what is claimed.
-_SUBJECT_ASIDE = re.compile(r"^[^(),]{1,80}?(\s*\((?:[^()]|\([^()]*\))*\)),?\s+(?:is|was|are|were)\s")
+_SUBJECT_ASIDE = re.compile(rf"^[^(),]{{1,80}}?(\s*{ASIDE}),?\s+(?:is|was|are|were)\s")
 _ADDED_CLAUSE = re.compile(r", (?:which|who|where|and (?:he|she|it|they|his|her|its|their|is|was|has))\s")
 # These words may take back what the rest of a sentence says.
 _QUALIFIER = re.compile(

@@ -11,7 +11,7 @@ from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import Progress
 from hoptrail.eval.examples import Example
 from hoptrail.reader.evidence import EVIDENCE_WEIGHTS
-from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence
+from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence, evidence_rows
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.threads import model_threads
 from hoptrail.train.table import Table
@@ -72,5 +72,6 @@ def _cases(example: Example) -> Iterator[Labelled]:
 
 
 def _table(case: Case, supporting: Sequence[Sentence]) -> Table:
-    blocks = [EVIDENCE.matrix(sentences) for sentences in case.sentences]
-    return Table.of(EVIDENCE.names, blocks, [sentence in supporting for sentence in case.all], fold=0)
+    return Table.of(
+        EVIDENCE.names, [evidence_rows(case)], [sentence in supporting for sentence in case.all], fold=0
+    )

@@ -43,6 +43,8 @@ CHOICE_OPTIONS = GATE_OPTIONS | {"objective": "cross_entropy", "num_leaves": 12,
 _READ_SHARE, _ANSWERED_SHARE = 0.96, 0.875
 # On HotpotQA's tuning questions, the other readers add under a point of F1 above these.
 _SURE = {Preset.ACCURATE: 0.7, Preset.FAST: 0.4}
+# On those and on 2Wiki's and MuSiQue's training questions, only the small generator is sure of a bridge.
+_CERTAIN = {Preset.ACCURATE: 0.85, Preset.FAST: 1.0}
 _NEWTON_STEPS, _PRIOR_WEIGHT = 50, 2.0
 
 
@@ -104,7 +106,7 @@ def calibrated(heard: Sequence[Heard], gate: Trees, chooser: Trees) -> Calibrati
         right = [table.labels[its.argmax()] > RIGHT_ABOVE for table, its in zip(tables, odds, strict=True)]
         best[preset] = np.array([its.max() for its in odds])
         presets[preset] = _scaling(best[preset], np.array(right))
-        shortcuts[preset] = fitted_shortcut(tables, odds, _SURE[preset])
+        shortcuts[preset] = _shortcut(tables, odds, preset)
     least_gate = float(np.quantile(gates, 1 - _READ_SHARE))
     support = gates + next(iter(best.values()))
     least_support = float(
@@ -118,13 +120,15 @@ def calibrated(heard: Sequence[Heard], gate: Trees, chooser: Trees) -> Calibrati
     )
 
 
-def fitted_shortcut(tables: Sequence[Table], odds: Sequence[NDArray[np.float64]], least: float) -> Shortcut:
+def _shortcut(tables: Sequence[Table], odds: Sequence[NDArray[np.float64]], preset: Preset) -> Shortcut:
     """Least squares, from what is known of the first answer to the choice model's log-odds for it."""
     columns = [CHOICE.names.index(name) for name in ("whole", "chain_confidence")]
     rows = np.array([Shortcut.terms(*table.rows[0, columns]) for table in tables])
-    generated, targets = rows[:, 0] > 0, np.array([its[0] for its in odds])
-    weights = np.linalg.lstsq(rows[generated], targets[generated])[0]
-    return Shortcut(least_probability=least, weights=weights.round(3).tolist())
+    proposed, targets = rows[:, 0] > 0, np.array([its[0] for its in odds])
+    weights = np.linalg.lstsq(rows[proposed], targets[proposed])[0]
+    return Shortcut(
+        least_probability=_SURE[preset], certain_above=_CERTAIN[preset], weights=weights.round(3).tolist()
+    )
 
 
 def _scaling(odds: NDArray[np.float64], right: NDArray[np.bool]) -> Scaling:

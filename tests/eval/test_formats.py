@@ -238,9 +238,10 @@ def test_a_table_of_questions_reads_alike_however_it_was_saved(tmp_path, data):
     assert read == [("Who, then?", ["Dvořák", "Antonín"]), ("Why?", [])]
 
 
-def test_own_labels_mean_the_same_in_every_container(written, tmp_path):
+@pytest.mark.parametrize("id", ["id", "_id"])
+def test_own_labels_mean_the_same_in_every_container(written, tmp_path, id):
     labels = [["A|B"], [], None, [""]]
-    records = [{"id": f"q{at}", "question": "Who?", "answer": its} for at, its in enumerate(labels)]
+    records = [{id: f"q{at}", "question": "Who?", "answer": its} for at, its in enumerate(labels)]
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), tmp_path / "own.parquet")
     lines = written("\n".join(map(json.dumps, records)), "own.jsonl")
     for path in (lines, written(records), tmp_path / "own.parquet"):

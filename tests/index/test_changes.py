@@ -185,11 +185,11 @@ def test_a_rebuild_keeps_what_it_cannot_read_and_lists_what_is_gone(index, build
         assert texts(index) == ["Note b.", "Note a."]
 
 
-@pytest.mark.parametrize("name", ["c.jsonl", "c.json"])
-def test_a_rebuild_keeps_the_documents_of_an_emptied_file(index, builder, notes, name):
+@pytest.mark.parametrize(("name", "left"), [("c.jsonl", ""), ("c.jsonl", "\n"), ("c.json", "")])
+def test_a_rebuild_keeps_the_documents_of_an_emptied_file(index, builder, notes, name, left):
     (notes / name).write_text('{"text": "Note c."}')
     builder().build([notes])
-    (notes / name).write_text("")
+    (notes / name).write_text(left)
     assert builder().build([notes]).kept.count == 1
     assert "Note c." in texts(index)
 

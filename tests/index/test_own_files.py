@@ -117,6 +117,13 @@ def test_a_table_reads_alike_however_saved(tmp_path, read, data):
         ("n.md", "Run ssh <username>@host.", ["Run ssh <username>@host."]),
         ("n.md", "Use `a[[1]]`.", ["Use a[[1]]."]),
         ("n.md", "Set `a = [[1, 2]]`.", ["Set a = [[1, 2]]."]),
+        ("n.md", "See [[Big Iron|the cluster]] or `[[ -f x ]]`.", ["See the cluster or [[ -f x ]]."]),
+        (
+            "t.csv",
+            'Who,Job\t\nAl,"poet, judge"\t\nBo,cook\t\n',
+            ["Who: Al; Job: poet, judge", "Who: Bo; Job: cook"],
+        ),
+        ("n.md", "---\t\ntitle: Otter\n---\nBody.", ["Body."]),
         ("n.md", "Check out <branch>,<br>then go.", ["Check out <branch>, then go."]),
         (
             "t.tsv",

@@ -68,6 +68,26 @@ def test_a_denial_stays_with_its_sentence(condensed, passage):
     assert "never" in condensed("Where did the author of Glass Tide study law?", chain)[1].text
 
 
+def test_a_sentence_that_takes_the_answer_back_stays(condensed, passage):
+    text = AUTHOR.replace("of Bergen.", "of Bergen. That is not true, say others.")
+    chain = [passage("Glass Tide", NOVEL), passage("Mira Holt", text)]
+    assert "not true" in condensed("Where did the author of Glass Tide study law?", chain)[1].text
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "kept"),
+    [
+        ("Emma (1996 film)", "Emma is a comedy by Ann Lee.", True),
+        ("Emma (1996 film)", "Emma is a 1996 film by Ann Lee.", False),
+        ("Plan A", "This plan has a limit.", True),
+        ("Otter", "Heron, which replaced Otter, is run by Bo.", True),
+        ("Ann Lee", "Ann Mary Lee is a director.", False),
+    ],
+)
+def test_a_title_goes_only_if_the_text_says_as_much(condensed, passage, title, text, kept):
+    assert bool(condensed("Who made it?", [passage(title, text)])[0].title) == kept
+
+
 def test_a_short_chain_stays_whole_and_keeps_a_title_that_its_text_lacks(condensed, passage):
     chain = [passage("Staff", "Name: Bo Lund; Desk: 12 (by the window)"), passage("Oslo", "Oslo is cold.")]
     assert [p.titled_text for p in condensed("Which desk has Bo Lund?", chain)] == [

@@ -48,11 +48,13 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.translate(_INVISIBLE).split()))
 
 
-def with_wiki_links(paragraph: Paragraph) -> Paragraph:
-    """So "[[Big Iron|the cluster]]" is "the cluster", and leads to Big Iron."""
+def with_wiki_links(paragraph: Paragraph, code: str = "") -> Paragraph:
+    """So "[[Big Iron|the cluster]]" is "the cluster", and leads to Big Iron, unless it stands in `code`."""
     links = list(paragraph.links)
 
     def anchor(found: re.Match[str]) -> str:
+        if found[0] in code:
+            return found[0]
         target = found[1].rpartition("/")[2].strip().removesuffix(".md")
         links.append(Link(target, (found[2] or found[1]).strip()))
         return links[-1].anchor

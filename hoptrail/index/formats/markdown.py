@@ -36,7 +36,7 @@ _parser = MarkdownIt("commonmark", {"maxNesting": 200}).enable("table")
 
 
 def read_markdown(data: bytes, file: File) -> list[Document]:
-    text = decoded(data).lstrip("\n")
+    text = "\n".join(map(str.rstrip, decoded(data).splitlines())).lstrip("\n")
     front_matter = _FRONT_MATTER.match(text)
     fields = front_matter[1] if front_matter else ""
     nodes = Node(_parser.parse(text[front_matter.end() :] if front_matter else text)).children
@@ -68,9 +68,8 @@ def _blocks(node: Node) -> Iterator[Block]:
 
 
 def _paragraph(node: Node) -> Paragraph:
-    paragraph = Paragraph(_inline_text(node), tuple(_links(node)))
-    in_code = any(part.type == "code_inline" and "[[" in part.content for part in node.walk())
-    return paragraph if in_code else with_wiki_links(paragraph)
+    code = " ".join(tidy(part.content) for part in node.walk() if part.type == "code_inline")
+    return with_wiki_links(Paragraph(_inline_text(node), tuple(_links(node))), code)
 
 
 def _inline_text(node: Node) -> str:

@@ -28,7 +28,9 @@ def read_csv(data: bytes, file: File) -> list[Document]:
 
 
 def csv_rows(data: bytes) -> list[list[str]]:
-    text = re.sub(r'\A"?sep=.?"?\n', "", decoded(data))
+    text = re.sub(r'\A"?sep=.?"?\t*\n', "", decoded(data))
+    trimmed = "\n".join(map(str.rstrip, text.split("\n")))
+    text = text if "\t" in trimmed else trimmed  # a last tab parts cells only where other tabs do
     delimiter = max(_DELIMITERS, key=lambda delimiter: _regularity(text, delimiter))
     try:
         # A quote that is never closed would otherwise swallow every later row.

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from hoptrail.core.answer import SubQuestion, Value
 from hoptrail.core.passage import Passage, Span
 from hoptrail.core.subjects import is_about_a_person, mentions, names, resemblance, subject
-from hoptrail.core.text import bare_title, terms
+from hoptrail.core.text import ASIDE, bare_title, terms
 from hoptrail.reader.compute.countries import find_countries
 from hoptrail.reader.compute.dates import Date, find_dates, find_periods, life_dates
 from hoptrail.reader.compute.quantities import Quantity, find_quantities
@@ -24,7 +24,7 @@ _WHEN = {
     RELEASE: ["When was {} released?", "When was {} created?"],
     ORIGIN: ["When was {} founded?", "When was {} built?", "When did {} happen?"],
 }
-_ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
+_ASIDE = re.compile(ASIDE)
 _VERB = re.compile(r"\s(?:is|was|are|were)\s")
 _DATED_WORK = re.compile(r"\s(?:is|was) (?:an?|the) (?:[\w-]+ ){0,2}?(\d{4})\s")
 _BOUND = re.compile(r"\b(?:before|after|by|later than) $")

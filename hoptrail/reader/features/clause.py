@@ -12,7 +12,7 @@ from hoptrail.core.passage import Passage, Span
 from hoptrail.core.text import WORD, term, terms
 from hoptrail.reader.asking import asking_at, wanted
 from hoptrail.reader.clauses import clause_spans, is_aside
-from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence
+from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence, evidence_rows
 from hoptrail.runtime.embedder import Embedder, Vectors
 from hoptrail.runtime.trees import Features, Matrix
 
@@ -240,6 +240,5 @@ CLAUSE_NAMES = [*EVIDENCE.names, *CLAUSE.names]
 
 def clause_rows(draft: Draft) -> Matrix:
     """A row for each clause, which begins with its sentence's."""
-    sentences = np.vstack([EVIDENCE.matrix(sentences) for sentences in draft.case.sentences])
     repeats = [len(clauses) for clauses in draft.parts.values()]
-    return np.hstack([sentences.repeat(repeats, axis=0), CLAUSE.matrix(draft.clauses)])
+    return np.hstack([evidence_rows(draft.case).repeat(repeats, axis=0), CLAUSE.matrix(draft.clauses)])

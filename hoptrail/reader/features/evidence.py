@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import nan
 
+import numpy as np
+
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import bare_title, terms, words
-from hoptrail.runtime.trees import Features
+from hoptrail.runtime.trees import Features, Matrix
 
 _PRONOUNS = frozenset(["he", "she", "it", "they", "his", "her", "its", "their"])
 _TIME_WORDS = frozenset(
@@ -230,3 +232,8 @@ def next_coverage(s: Sentence) -> float:
 def gives_wanted_date(s: Sentence) -> float:
     """Whether it has a year, when the question is about time."""
     return nan if _TIME_WORDS.isdisjoint(s.case.words) else bool(re.search(r"\b\d{4}\b", s.text))
+
+
+def evidence_rows(case: Case) -> Matrix:
+    """A row for each sentence, contrasted with the others of its passage."""
+    return np.vstack([EVIDENCE.matrix(sentences) for sentences in case.sentences])
