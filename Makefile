@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+DEV_INSTALLED := .venv/dev-installed
 # Outside the checkout, because under root the tests run OpenSearch as another user.
 export TEST_ENGINES ?= /var/tmp/hoptrail-engines-$(shell id -u)
 
@@ -16,6 +17,11 @@ install_torch = $(1)/bin/pip $(TORCH) 2>/dev/null || $(1)/bin/pip $(TORCH) --ind
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(call install_torch,.venv)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+# The tools and the optional engines are a gigabyte that the demo does not need.
+$(DEV_INSTALLED): $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
@@ -28,7 +34,7 @@ $(TEST_ENGINES)/bin/java:
 demo: install
 	$(BIN)/hoptrail ask "Where was the composer of the opera Rusalka born?"
 
-test: install
+test: $(DEV_INSTALLED)
 	$(BIN)/pytest
 
 # The peers have an environment of their own. DATA is described in docs/results.md.
@@ -44,7 +50,7 @@ $(PEERS)/installed: benchmarks/peers/requirements.txt
 bench: install $(PEERS)/installed
 	$(BIN)/python benchmarks/peers/compare.py $(DATA) $(PEERS)/bin/python --out runs/bench $(BENCH)
 
-lint: install
+lint: $(DEV_INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -91,10 +91,11 @@ def probe_view(scores: Mapping[str, Row]) -> Group:
 def _official(scores: Row) -> Table:
     if "accuracy" in scores:
         return _rows("", {"Answer": scores}, {"accuracy": "Accuracy"})
-    table = _table("With 95% intervals", "EM", "F1", "Precision", "Recall")
+    extras = {name: label for name, label in (("prec", "Precision"), ("recall", "Recall")) if name in scores}
+    table = _table("With 95% intervals", "EM", "F1", *extras.values())
     for prefix, label in _PARTS.items():
         if {f"{prefix}em", f"{prefix}f1"} & scores.keys():
-            plainly = _cells(scores, [f"{prefix}prec", f"{prefix}recall"], False)
+            plainly = _cells(scores, [prefix + name for name in extras], False)
             table.add_row(label, *_cells(scores, [f"{prefix}em", f"{prefix}f1"], True), *plainly)
     if "answerability" in scores:
         table.add_row("Answerability", *_cells(scores, ["answerability"], True))

@@ -55,6 +55,7 @@ def converted(name: str, form: Form, settings: Settings) -> Path:
     target = settings.cache_dir.expanduser() / "models" / f"{_cache_key(name)}.{form}"
     if target.is_dir():
         return target
+    log.info("Preparing %s for this machine. This happens once.", name)
     source = download(name)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -126,7 +127,6 @@ def _cache_key(name: str) -> str:
 
 
 def _convert(name: str, form: Form, source: Path, target: Path) -> None:
-    log.info("Preparing %s for this machine. This happens once.", name)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         output = Path(scratch, "model")
         # A subprocess keeps torch, and the gigabytes that conversion takes, out of this one.
