@@ -138,10 +138,12 @@ def _starts_with(stream: Any, mark: bytes) -> bool:
     return False
 
 
-def _is_blank(stream: Any) -> bool:
-    with suppress(*_READ_ERRORS):
-        return len(start := stream.peek(_BLANK_BYTES)) < _BLANK_BYTES and not bare(start)
-    return False
+def _is_blank(stream: BufferedIOBase) -> bool:
+    blank = False
+    with suppress(*_READ_ERRORS):  # as above
+        blank = not bare(stream.read(_BLANK_BYTES)) and not stream.read(1)
+    stream.seek(0)
+    return blank
 
 
 def _tagged(lines: Iterable[bytes]) -> Iterator[bytes]:
