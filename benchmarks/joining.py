@@ -14,7 +14,7 @@ from hoptrail.core.tasks import no_progress
 from hoptrail.eval.answers import best_overlap
 from hoptrail.eval.benchmarks import read_benchmark
 from hoptrail.eval.intervals import interval
-from hoptrail.reader.evidence import EvidenceSelector
+from hoptrail.reader.condenser import load_condenser
 from hoptrail.reader.loading import load_named
 from hoptrail.train.adapter import AdapterTraining
 from hoptrail.train.courses import Questions, reading
@@ -59,7 +59,7 @@ def main() -> None:
             options.scratch / "+".join(kinds),
             AdapterTraining(settings, options.model, options.steps, 0, no_progress),
         )
-        training.fit(reading(train, kinds, 0, EvidenceSelector.load(settings)), folder)
+        training.fit(reading(train, kinds, 0, load_condenser(settings)), folder)
         table[folder.name] = scores(str(folder))
     for label, row in table.items():
         gains = [
