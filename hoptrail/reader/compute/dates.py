@@ -20,8 +20,10 @@ _MONTH = (
 _ORDINAL = r"(?:st|nd|rd|th)"
 _BC, _AD = r"(?:BCE?\b|B\.\s?C\.(?:E\.)?)", r"(?:AD\b|CE\b|A\.\s?D\.|C\.E\.)"
 _TO = r"\s*(?:[-–—−]|to|until|till|through|and)\s*"
+# Text that was taken from a wiki may have lost a range's dash: "3 May 19012 June 1980".
+_LOST_DASH = rf"(?<=\s\d{{4}})(?=(?:\d\d?\s+)?{_MONTH}\s+\d)"
 _DATE = re.compile(
-    rf"""(?<![\w$€£.])(?<!\d,)(?:
+    rf"""(?:(?<![\w$€£.])(?<!\d,)|{_LOST_DASH})(?:
       (?P<iso>\d{{4}}-\d\d-\d\d)
     | (?P<numeric>\d\d?[./]\d\d?[./]\d{{4}})
     | (?P<century>\d\d?){_ORDINAL}[ -]century
@@ -30,7 +32,7 @@ _DATE = re.compile(
       (?:\s+(?P<day_after>\d\d?){_ORDINAL}?\b(?!\s*(?:{_BC}|{_AD})))?
       (?:(?:,\s*|\s+)(?:of\s+|{_AD}\s*)?(?P<month_year>\d{{3,4}}|\d\d?(?=\s*(?:{_BC}|{_AD}))|(?<=AD\s)\d\d?))?
     | (?P<ad>{_AD}\s*)?(?P<year>\d,\d{{3}}(?=\s*{_BC})|\d{{1,4}})
-    )(?!\d|[.,]\d{{1,3}}\b)(?:\s*(?:(?P<bc>{_BC})|(?P<ce>{_AD}))|(?!\w))""",
+    )(?:{_LOST_DASH}|(?!\d|[.,]\d{{1,3}}\b)(?:\s*(?:(?P<bc>{_BC})|(?P<ce>{_AD}))|(?!\w)))""",
     re.VERBOSE | re.IGNORECASE,
 )
 # What the dates in an aside are of: "born", "reigned", or a word just before them, such as "mayor".
@@ -38,7 +40,7 @@ _LABEL = (
     r"\b(?:born|(?!romani[sz]ed|pronounced|called|spelled)[a-z]+ed\b|active|(?:b|d|r|fl)\.)"
     r"|(?<=\()(?!circa|ca?\b|about|around|probably)[a-z]+(?= (?:in |from )?(?:$|\d))"
 )
-_THEN_DEATH = r"[-–—−]|\b(?:died|d\.)"
+_AFTER_DASH, _THEN_DEATH = r"[–—−]|[\s\d?]-|\d{4}$", r"[-–—−]|\b(?:died|d\.)|^\w"
 _DAYS_IN_400_YEARS = 146_097
 _LATEST_BARE_YEAR = 2100
 
@@ -109,7 +111,7 @@ def life_dates(text: str, within: Span) -> tuple[Date | None, Date | None]:
         placed = replace(date, span=(within[0] + date.span[0], within[0] + date.span[1]))
         labels = re.findall(_LABEL, re.sub("Born|Died", lambda word: word[0].lower(), before))[-1:]
         unlabelled = not labels or labels[0] in ("born", "b.")
-        if labels in (["died"], ["d."]) or (unlabelled and re.search(r"[–—−]|[\s\d?]-", before)):
+        if labels in (["died"], ["d."]) or (unlabelled and re.search(_AFTER_DASH, before)):
             death = death or placed
         elif unlabelled and not re.search(r"\d{4}", before) and (labels or re.search(_THEN_DEATH, after)):
             birth = birth or placed

@@ -85,7 +85,7 @@ def _by_lifetime(text: str) -> Measure | None:
     of_life = has(f"{w.LIVING}|{w.EVENTS[w.DEATH]}", text)
     if not (of_life and has(rf"{w.OLD}|{w.YOUNG}|{w.SIZE}(?! ago)|\bage\b|{w.LIVING}.*\byears\b", text)):
         return None
-    if w.event(without(rf"{w.LIVING}|\b(?:years|reach\w*)\b", text), w.DEATH) != w.DEATH:
+    if w.event(re.sub(rf"(?i){w.LIVING}|\b(?:years|reach\w*)\b", "died", text), w.DEATH) != w.DEATH:
         raise Unsure  # such as "lived longer in Paris"
     return Measure(Scale.AGE, w.DEATH, not has(f"{w.YOUNG}|{w.EARLY}|{w.FEWER}|{w.LESSER}", text))
 

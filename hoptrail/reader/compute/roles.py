@@ -19,8 +19,10 @@ _NO_ROLE = "|".join(
         any_of(r"ages years number nationalit\w+ countr\w+"),
     ]
 )
+# A "women's magazine" is a kind of thing, and nobody's magazine.
+_OWNING = r"(?<=[a-z])(?<!\bmen)(?<!women)(?<!children)(?<!people)['’]s"
 _ROLE_OF_EACH = re.compile(
-    rf"(?:\bwhose|(?<=[a-z])['’]s|\b(?:has|have|had|with) (?:the|an?)(?: {w.OLD}| {w.YOUNG})?) (?P<role>\w+)"
+    rf"(?:\bwhose|{_OWNING}|\b(?:has|have|had|with) (?:the|an?)(?: {w.OLD}| {w.YOUNG})?) (?P<role>\w+)"
     r"|\b(?P<verb>\w+ed|written) by (?=the |an? |some)",
     re.IGNORECASE,
 )

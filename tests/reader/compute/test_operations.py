@@ -29,7 +29,7 @@ FILMS = ["The Last Tide", "First Frost", "Mira Holt", "Tomas Vey"]
 def computed(readers, passage):
     def run(question, texts=TEXTS):
         titles = [title for title in texts if title.lower() in question.lower()] or list(texts)
-        titles = FILMS if "direct" in question else titles
+        titles = FILMS if "direct" in question and "Tide" in question else titles
         return compute(question, [passage(title, texts[title]) for title in titles], readers.extractive)
 
     return run
@@ -47,6 +47,10 @@ def computed(readers, passage):
         ("Who died more recently, Mira Holt or Tomas Vey?", "Mira Holt"),
         ("Who died less recently, Mira Holt or Tomas Vey?", "Tomas Vey"),
         ("Who lived longer, Tomas Vey or Mira Holt?", "Mira Holt"),
+        ("Which director lived longer, Tomas Vey or Mira Holt?", "Mira Holt"),
+        ("Of the two film directors Tomas Vey and Mira Holt, who is older?", "Mira Holt"),
+        ("Which children's film came out first, The Last Tide or First Frost?", "First Frost"),
+        ("Which women's band was formed first, Blue Owls or Red Kites?", "Red Kites"),
         ("Who had the shorter life, Tomas Vey or Mira Holt?", "Tomas Vey"),
         ("Who died younger, Mira Holt or Tomas Vey?", "Tomas Vey"),
         ("Who was older when they died, Tomas Vey or Mira Holt?", "Mira Holt"),
