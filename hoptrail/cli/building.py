@@ -11,12 +11,11 @@ import typer
 from hoptrail.cli.console import done, print_json, say, showing_progress
 from hoptrail.cli.options import Json, Ray, spread
 from hoptrail.core.settings import Settings
-from hoptrail.core.text import counted
 from hoptrail.index.build import Builder
 from hoptrail.index.downloads import CORPORA
 from hoptrail.index.inspection import describe, verify
 from hoptrail.index.manifest import EngineName
-from hoptrail.index.outcome import Outcome
+from hoptrail.index.outcome import Outcome, counted
 from hoptrail.runtime.threads import model_threads
 
 Sources = Annotated[

@@ -16,6 +16,7 @@ ANALYZER = "english-1"
 WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 ASIDE = r"\((?:[^()]|\([^()]*\))*\)"
 """Brackets with their contents, which may have brackets of their own."""
+YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 BLANK = re.compile(r"(?<!\w)_{3,}(?!\w)")
 STOP_WORDS = frozenset(
     re.findall(
@@ -76,7 +77,3 @@ def trimmed(text: str, start: int, end: int) -> Span:
     piece = text[start:end]
     start += len(piece) - len(piece.lstrip())
     return start, start + len(piece.strip())
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from hoptrail.core.text import counted
 from hoptrail.index.contents import Listing
 from hoptrail.index.manifest import Manifest
 from hoptrail.index.pieces import Problem
@@ -46,3 +45,7 @@ class Outcome:
             yield f"Resumed an unfinished build, which had stored {counted(self.resumed, 'passage')}."
         if self.reused_vectors:
             yield f"Reused {counted(self.reused_vectors, 'vector')}."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -3,7 +3,7 @@
 import re
 from enum import IntEnum
 
-from hoptrail.core.text import terms
+from hoptrail.core.text import WORD, term
 
 _AUXILIARY = r"(?:is|was|are|were|do|does|did|has|have|had|can|could|will|would|should)"
 _QUESTION_WORD = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.IGNORECASE)
@@ -60,8 +60,8 @@ def wants_whole_date(question: str) -> bool:
 
 
 def focus(question: str) -> list[str]:
-    """The first terms after the question word, which say what is asked for."""
-    return terms(question[asking_at(question) :])[:2]
+    """The first words of substance after the question word, which say what is asked for."""
+    return list(filter(term, WORD.findall(question[asking_at(question) :])))[:2]
 
 
 def wants_several(question: str) -> bool:

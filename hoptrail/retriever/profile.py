@@ -9,7 +9,7 @@ import numpy as np
 
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage
-from hoptrail.core.text import WORD, bare_title, term, terms
+from hoptrail.core.text import WORD, YEAR, bare_title, term, terms
 from hoptrail.runtime.embedder import Embedder
 
 # Whatever a passage says later still counts for BM25, but costs the loop no time.
@@ -19,7 +19,6 @@ _MAX_OPENING_TERMS = 10
 
 _DEFINITION = re.compile(r"\s(?:is|was|are|were|refers)\s")
 _PARENTHESIS = re.compile(r"\([^()]*\)")
-_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 
 
 def phrase(phrase_terms: Iterable[str]) -> str:
@@ -59,7 +58,7 @@ class Profile:
 
     @cached_property
     def dated_sentences(self) -> list[int]:
-        return [index for index, span in enumerate(self.spans) if _YEAR.search(self.passage.text, *span)]
+        return [index for index, span in enumerate(self.spans) if YEAR.search(self.passage.text, *span)]
 
     def _opening_words(self) -> list[str]:
         """The names before the first "is" or "was"."""

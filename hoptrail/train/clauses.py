@@ -13,7 +13,7 @@ from hoptrail.reader.clauses import is_aside
 from hoptrail.reader.condenser import CLAUSE_WEIGHTS
 from hoptrail.reader.features import clause as features
 from hoptrail.reader.features.clause import CLAUSE_NAMES, Clause, Draft, clause_rows
-from hoptrail.runtime.embedder import Embedder, load_embedder
+from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.threads import model_threads
 from hoptrail.train.table import Table
 
@@ -32,12 +32,12 @@ _CONTEXT, _COMPARED = 0.1, 0.5
 
 def fit_clauses(examples: Sequence[Example], settings: Settings, seed: int, out: Path) -> None:
     embedder = load_embedder(settings)
-    table = Table.joined(_table(example, embedder) for example in examples if example.gold_passages)
+    chains = ((example, example.gold_passages) for example in examples)
+    table = Table.joined(_table(e, Draft(e.question, chain, embedder)) for e, chain in chains if chain)
     table.fit(_OPTIONS, seed, model_threads(settings)).save(out / CLAUSE_WEIGHTS)
 
 
-def _table(example: Example, embedder: Embedder) -> Table:
-    draft = Draft(example.question, example.gold_passages, embedder)
+def _table(example: Example, draft: Draft) -> Table:
     cited = np.array([(c.sentence.passage.title, c.sentence.index) in example.facts for c in draft.clauses])
     possible = cited | (not example.facts)
     if is_side_by_side(example.question):

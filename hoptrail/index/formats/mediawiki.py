@@ -32,11 +32,12 @@ _WRAPPERS = re.compile(
 
 def pages(stream: BufferedIOBase) -> Iterator[bytes]:
     """Each article or redirect as a line of JSON, in its last revision."""
-    site, root, text = "", None, ""
-    for event, element in ElementTree.iterparse(stream, ("start", "end")):
-        root = element if root is None else root
-        if root.tag.rpartition("}")[2] != "mediawiki":
-            raise InputError("it is not a MediaWiki dump, the only XML that can be indexed")
+    events = ElementTree.iterparse(stream, ("start", "end"))
+    _, root = next(events)
+    if root.tag.rpartition("}")[2] != "mediawiki":
+        raise InputError("it is not a MediaWiki dump, the only XML that can be indexed")
+    site = text = ""
+    for event, element in events:
         tag = element.tag.rpartition("}")[2] if event == "end" else ""
         if tag == "base":
             site = (element.text or "").rpartition("/")[0]

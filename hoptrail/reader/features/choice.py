@@ -4,7 +4,7 @@ import re
 from math import nan
 
 from hoptrail.core.subjects import resemblance, subject
-from hoptrail.core.text import terms, words
+from hoptrail.core.text import term, terms, words
 from hoptrail.reader.asking import Wanted, focus
 from hoptrail.reader.hearing import Candidate, Source
 from hoptrail.runtime.trees import Features
@@ -160,7 +160,7 @@ def place_in_chain(c: Candidate) -> float:
 @CHOICE.contrasted
 def focus_nearby(c: Candidate) -> float:
     """How much of what is asked for is in a sentence that has it."""
-    asked = set(focus(c.hearing.question))
+    asked = set(map(term, focus(c.hearing.question)))
     sentences = (p.text[start:end] for p in c.hearing.passages for start, end in p.sentences[:60])
     near = [len(asked.intersection(terms(sentence))) for sentence in sentences if c.text in sentence]
     return max(near) / len(asked) if near and asked else nan

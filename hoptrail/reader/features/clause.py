@@ -9,14 +9,13 @@ import numpy as np
 
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage, Span
-from hoptrail.core.text import WORD, term, terms
-from hoptrail.reader.asking import asking_at, wanted
+from hoptrail.core.text import WORD, YEAR, term, terms
+from hoptrail.reader.asking import focus, wanted
 from hoptrail.reader.clauses import clause_spans, is_aside
 from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence, evidence_rows
 from hoptrail.runtime.embedder import Embedder, Vectors
 from hoptrail.runtime.trees import Features, Matrix
 
-_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 _OF_LIFE = re.compile(r"\b(?:born|birth\w*|die[ds]?|death|old\w*|young\w*|age|live[ds]?)\b", re.IGNORECASE)
 _OF_NAMES = re.compile(r"\b(?:name[ds]?|known|called|stands?|abbreviat\w+|acronym|means?)\b", re.IGNORECASE)
 
@@ -25,9 +24,9 @@ class Draft:
     """A chain in clauses, and the question that it is to be read for."""
 
     def __init__(self, question: str, passages: Sequence[Passage], embedder: Embedder) -> None:
-        self.question, self.case, self.embedder = question, Case(question, passages, None), embedder
-        self.wanted = wanted(question)
-        self.focus = list(filter(term, WORD.findall(question[asking_at(question) :])))[:2]
+        self.case, self.embedder = Case(question, passages, None), embedder
+        self.wanted, self.focus = wanted(question), focus(question)
+        self.of_life, self.of_names = bool(_OF_LIFE.search(question)), bool(_OF_NAMES.search(question))
         self.closing = list(filter(term, WORD.findall(question)))[-2:]
         self.parts = {
             sentence: [Clause(self, sentence, *placed) for placed in enumerate(clause_spans(sentence.text))]
@@ -83,13 +82,13 @@ def wanted_sort(c: Clause) -> float:
 @CLAUSE
 def asks_of_life(c: Clause) -> float:
     """Whether the question is about a birth, a death or an age."""
-    return bool(_OF_LIFE.search(c.draft.question))
+    return c.draft.of_life
 
 
 @CLAUSE
 def asks_of_names(c: Clause) -> float:
     """Whether it is about what something is called."""
-    return bool(_OF_NAMES.search(c.draft.question))
+    return c.draft.of_names
 
 
 @CLAUSE
@@ -143,13 +142,13 @@ def fresh_names(c: Clause) -> float:
 @CLAUSE.contrasted
 def fresh_years(c: Clause) -> float:
     """How many such years."""
-    return sum(bool(_YEAR.fullmatch(word)) for word in c.fresh_words)
+    return sum(bool(YEAR.fullmatch(word)) for word in c.fresh_words)
 
 
 @CLAUSE.contrasted
 def fresh_numbers(c: Clause) -> float:
     """How many other such numbers."""
-    return sum(word[0].isdigit() and not _YEAR.fullmatch(word) for word in c.fresh_words)
+    return sum(word[0].isdigit() and not YEAR.fullmatch(word) for word in c.fresh_words)
 
 
 @CLAUSE
@@ -223,16 +222,13 @@ def holds_subject(c: Clause) -> float:
 @CLAUSE
 def holds_other_subject(c: Clause) -> float:
     """How much of another passage's title it has."""
-    titles = (sentences[0].title - c.sentence.title for sentences in c.sentence.other_passages)
-    return max((len(title & c.terms) / len(title) for title in titles if title), default=0)
+    return c.sentence.share_of_other_title(c.terms)
 
 
 @CLAUSE.contrasted
 def fresh_elsewhere(c: Clause) -> float:
     """How many of its words that the question lacks are in another passage too."""
-    fresh = set(map(term, c.fresh_words)) - c.sentence.title
-    others = (other for sentences in c.sentence.other_passages for other in sentences[:20])
-    return len({t for other in others for t in fresh & other.terms})
+    return len(c.sentence.in_other_passages(set(map(term, c.fresh_words)) - c.sentence.title))
 
 
 CLAUSE_NAMES = [*EVIDENCE.names, *CLAUSE.names]

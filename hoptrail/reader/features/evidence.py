@@ -76,6 +76,15 @@ class Sentence:
     def other_passages(self) -> list[list["Sentence"]]:
         return [sentences for sentences in self.case.sentences if sentences[0].passage is not self.passage]
 
+    def share_of_other_title(self, held: set[str]) -> float:
+        titles = (sentences[0].title - self.title for sentences in self.other_passages)
+        return max((len(title & held) / len(title) for title in titles if title), default=0)
+
+    def in_other_passages(self, held: set[str]) -> set[str]:
+        return {
+            t for sentences in self.other_passages for other in sentences[:20] for t in held & other.terms
+        }
+
 
 EVIDENCE = Features[Sentence]()
 
@@ -195,17 +204,13 @@ def names_own_title(s: Sentence) -> float:
 @EVIDENCE.contrasted
 def names_other_passage(s: Sentence) -> float:
     """How much of another passage's title it has."""
-    titles = (sentences[0].title - s.title for sentences in s.other_passages)
-    return max((len(title & s.terms) / len(title) for title in titles if title), default=0)
+    return s.share_of_other_title(s.terms)
 
 
 @EVIDENCE.contrasted
 def shares_with_other_passage(s: Sentence) -> float:
     """How many terms, besides the question's, it shares with the other passages."""
-    fresh = s.terms.difference(s.case.terms, s.title)
-    return len(
-        {term for sentences in s.other_passages for other in sentences[:20] for term in fresh & other.terms}
-    )
+    return len(s.in_other_passages(s.terms.difference(s.case.terms, s.title)))
 
 
 @EVIDENCE

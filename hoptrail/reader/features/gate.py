@@ -6,7 +6,7 @@ None comes from a generator, which answers as readily from memory.
 from math import nan
 
 from hoptrail.core.subjects import mentions, names, resemblance
-from hoptrail.core.text import terms
+from hoptrail.core.text import term, terms
 from hoptrail.reader.asking import focus, is_side_by_side
 from hoptrail.reader.hearing import Hearing
 from hoptrail.runtime.trees import Features
@@ -83,7 +83,8 @@ def bridged(h: Hearing) -> float:
 @GATE
 def focus_met(h: Hearing) -> float:
     """How much of what is asked for the chain has."""
-    asked, held = set(focus(h.question)), {t for passage in h.passages for t in terms(passage.titled_text)}
+    asked = set(map(term, focus(h.question)))
+    held = {t for passage in h.passages for t in terms(passage.titled_text)}
     return len(asked & held) / len(asked) if asked else nan
 
 
