@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hoptrail.core.deadline import Deadline
-from hoptrail.core.subjects import mentions
 from hoptrail.reader.asking import is_side_by_side
 from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.reader.steps import last_step
@@ -44,9 +43,9 @@ class Loop:
         if self.reviewer and beam.in_doubt:
             deadline.check()
             yield (beam := self.reviewer.review(beam))
-        if self.reader and beam.in_doubt and not is_side_by_side(question.text):
+        if self.reader and beam.in_doubt:
             deadline.check()
-            yield self.read_around(self.read_rivals(beam, self.reader), self.reader)
+            yield self.read_rivals(beam, self.reader)
 
     def read_on(self, beam: Beam, retriever: Retriever, reader: ExtractiveReader) -> Beam:
         """Stop at one passage only if the reader finds an answer there, or none a hop further."""
@@ -63,17 +62,7 @@ class Loop:
     def read_rivals(self, beam: Beam, reader: ExtractiveReader) -> Beam:
         """Of chains that are about as likely, prefer one whose last passage answers its last sub-question."""
         question, rivals = beam.best.question.text, beam.rivals()
-        if len(rivals) < 2:
+        if len(rivals) < 2 or is_side_by_side(question):
             return beam
         margins = {chain: last_step(question, chain.passages, reader).margin for chain in rivals}
         return beam.choosing(max(rivals, key=lambda c: math.log(rivals[c]) + _READER_WEIGHT * margins[c]))
-
-    def read_around(self, beam: Beam, reader: ExtractiveReader) -> Beam:
-        """Read the chain with the next best passages. If only one of those has the answer, take its chain."""
-        best, chains = beam.best, {match.passage: beam.close_chain_with(match) for match in beam.runners_up()}
-        spans = (
-            reader.find(best.question.text, [*best.passages, *chains]).spans if any(chains.values()) else ()
-        )
-        if not spans or any(any(mentions(spans[0].text, passage.titled_text)) for passage in best.passages):
-            return beam
-        return beam.choosing(chain) if (chain := chains.get(spans[0].passage)) else beam

@@ -15,7 +15,6 @@ from hoptrail.retriever.question import Question
 _WIDTH, _KEPT_PER_HOP = 4, 12
 _NEGLIGIBLE, _NEGLIGIBLE_SHARE_OF_BEST, _LONG_SHOT_SHARE_OF_BEST = 1e-3, 0.08, 0.35
 _DOUBTFUL_BELOW, _RIVALS, _RIVAL_SHARE_OF_BEST = 0.5, 3, 0.2
-_RUNNERS_UP, _CLOSE_SHARE_OF_BEST = 2, 0.25
 
 
 @dataclass(frozen=True)
@@ -78,16 +77,6 @@ class Beam:
         """The best few chains that are close to each other, with their chances."""
         ranked = sorted(self._posterior.items(), key=lambda entry: -entry[1])[:_RIVALS]
         return {chain: chance for chain, chance in ranked if chance > _RIVAL_SHARE_OF_BEST * self.confidence}
-
-    def runners_up(self) -> list[Match]:
-        """The best passages outside the best chain."""
-        return [match for match, _ in self.ranking() if match not in self.best.matches][:_RUNNERS_UP]
-
-    def close_chain_with(self, match: Match) -> Chain | None:
-        """The likeliest chain that has the passage, unless it is far behind the best."""
-        least = _CLOSE_SHARE_OF_BEST * self.confidence
-        close = (c for c, chance in self._posterior.items() if chance >= least and match in c.matches)
-        return max(close, key=self._posterior.__getitem__, default=None)
 
     @property
     def confidence(self) -> float:

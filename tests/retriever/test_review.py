@@ -57,9 +57,7 @@ def test_the_reader_takes_the_loop_past_a_passage_that_has_no_answer(over):
     assert hops == [1, 2] and hoptrail.search("Which team owns billing?").hops == 1
 
 
-@pytest.fixture
-def forked(over):
-    """A beam whose chains part after their first passage."""
+def test_of_close_chains_the_reader_picks_the_one_that_ends_in_an_answer(over):
     hoptrail = over(
         {
             "Glass Tide": "Glass Tide is a novel by Mira Holt.",
@@ -69,25 +67,9 @@ def forked(over):
     )
     beam = last_beam(hoptrail, "Where was the author of Glass Tide born?")
     ending_in = {c.passages[-1].title: c for c in beam.of_length(2) if c.passages[0].title == "Glass Tide"}
-    return hoptrail, beam, ending_in
-
-
-def test_of_close_chains_the_reader_picks_the_one_that_ends_in_an_answer(forked):
-    hoptrail, beam, ending_in = forked
     close = replace(beam, complete={ending_in["Holt Prize"]: 0.4, ending_in["Mira Holt"]: 0.2})
     assert close.best is ending_in["Holt Prize"]
     assert hoptrail.loop.read_rivals(close, hoptrail.loop.reader).best is ending_in["Mira Holt"]
-
-
-@pytest.mark.parametrize(
-    ("prize", "writer", "ending"),
-    [(0.4, 0.2, "Mira Holt"), (0.4, 0.05, "Holt Prize"), (0.2, 0.4, "Mira Holt")],
-    ids=["close", "far behind", "already best"],
-)
-def test_a_close_chain_wins_if_it_alone_has_the_answer(forked, prize, writer, ending):
-    hoptrail, beam, ending_in = forked
-    judged = replace(beam, complete={ending_in["Holt Prize"]: prize, ending_in["Mira Holt"]: writer})
-    assert hoptrail.loop.read_around(judged, hoptrail.loop.reader).best is ending_in[ending]
 
 
 def test_one_passage_is_never_the_end_without_a_look_ahead(over):
