@@ -15,7 +15,8 @@ from hoptrail.reader.compute.sides import Frame, Side
 from hoptrail.reader.compute.wording import SIDE, Unsure, any_of, has, without
 
 _OPTIONS = rf"{SIDE}.*\bor\b.*{SIDE}"
-_LIST = rf"(?:^|\b(?:of|between|among\w*) (?:\w+ ){{0,4}})(?:(?:the )?{SIDE},? )+and (?:the )?{SIDE}"
+_AMONG = r"\b(?:of|between|among\w*) (?:(?:the |these )?(?:two|three|four) )?(?:\w+ ){0,2}(?<! by )"
+_LIST = rf"(?:^|{_AMONG})(?:(?:the )?{SIDE},? )+and (?:the )?{SIDE}"
 _AGAINST_A_THIRD = rf"\bthan (?!the other)|\b(?:before|after) (?:or|\d|{SIDE})"
 _ASKS_MORE_OF_THE_WINNER = (
     r"^(?:when|where|why|how)\b|\b(?:when|where) (?:was|did|is)\b|\b(?:was|did|is) the \w+ of"

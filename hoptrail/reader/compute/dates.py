@@ -21,7 +21,7 @@ _ORDINAL = r"(?:st|nd|rd|th)"
 _BC, _AD = r"(?:BCE?\b|B\.\s?C\.(?:E\.)?)", r"(?:AD\b|CE\b|A\.\s?D\.|C\.E\.)"
 _TO = r"\s*(?:[-–—−]|to|until|till|through|and)\s*"
 # Text that was taken from a wiki may have lost a range's dash: "3 May 19012 June 1980".
-_LOST_DASH = rf"(?<=\s\d{{4}})(?=(?:\d\d?\s+)?{_MONTH}\s+\d)"
+_LOST_DASH = rf"(?<=[\s(](?:1\d|20)\d\d)(?=(?:\d\d?\s+)?{_MONTH}\s+\d)"
 _DATE = re.compile(
     rf"""(?:(?<![\w$€£.])(?<!\d,)|{_LOST_DASH})(?:
       (?P<iso>\d{{4}}-\d\d-\d\d)

@@ -82,7 +82,7 @@ def count_of(things: str, verb: str, greatest: bool = True) -> Measure:
 
 def _by_lifetime(text: str) -> Measure | None:
     """As in "lived longer" and "died younger"."""
-    of_life = has(f"{w.LIVING}|{w.EVENTS[w.DEATH]}", text)
+    of_life = has(rf"(?<!which )(?<!what )(?:{w.LIVING}|{w.EVENTS[w.DEATH]})", text)  # not a "live album"
     if not (of_life and has(rf"{w.OLD}|{w.YOUNG}|{w.SIZE}(?! ago)|\bage\b|{w.LIVING}.*\byears\b", text)):
         return None
     if w.event(re.sub(rf"(?i){w.LIVING}|\b(?:years|reach\w*)\b", "died", text), w.DEATH) != w.DEATH:

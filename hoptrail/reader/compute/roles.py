@@ -19,7 +19,8 @@ _NO_ROLE = "|".join(
         any_of(r"ages years number nationalit\w+ countr\w+"),
     ]
 )
-# A "women's magazine" is a kind of thing, and nobody's magazine.
+# A "women's magazine" is a kind of thing, and nobody's magazine. "The two women's" may be either.
+_KIND_OR_OWNING = r"\b(?:two|three|these|those|both) (?:men|women|children|people)['’]s"
 _OWNING = r"(?<=[a-z])(?<!\bmen)(?<!women)(?<!children)(?<!people)['’]s"
 _ROLE_OF_EACH = re.compile(
     rf"(?:\bwhose|{_OWNING}|\b(?:has|have|had|with) (?:the|an?)(?: {w.OLD}| {w.YOUNG})?) (?P<role>\w+)"
@@ -53,6 +54,8 @@ def subjects(text: str, sides: tuple[Side, ...], lookup: Lookup) -> Subjects:
 
 def _role_of_each(text: str) -> tuple[str, str]:
     """As in "whose director" and "was directed by the younger person", with the text that is left."""
+    if has(_KIND_OR_OWNING, text):
+        raise w.Unsure
     for match in _ROLE_OF_EACH.finditer(text):
         if _is_role(role := match["role"] or _AGENTS.get(match["verb"], match["verb"][:-1] + "r")):
             start, end = match.span(match.lastgroup or 0)

@@ -83,6 +83,7 @@ def test_one_end_of_a_range_completes_the_other(text, start, end):
         ("(b. 1950 in Saint-Denis)", (1950, None)),
         ("(26 September 188926 May 1976)", (1889, 1976)),
         ("(March 28, 1909May 9, 1981)", (1909, 1981)),
+        ("(188926 May 1976)", (1889, 1976)),
         ("(1809-1865)", (1809, 1865)),
         ("(died 196 BC)", (None, -195)),
         ("(? – 1204)", (None, 1204)),
