@@ -12,6 +12,7 @@ from hoptrail.core.text import bare_title, words
 from hoptrail.reader.clauses import is_aside
 from hoptrail.reader.compute.wording import NEGATION
 from hoptrail.reader.features.clause import CLAUSE_NAMES, Clause, Draft, clause_rows
+from hoptrail.reader.features.evidence import Case
 from hoptrail.runtime.embedder import Embedder, load_embedder
 from hoptrail.runtime.trees import Trees
 
@@ -36,6 +37,8 @@ class Condenser:
     def condensed(self, question: str, passages: Sequence[Passage]) -> list[Passage]:
         """For a model to read: offsets into these are not offsets into the originals."""
         draft = Draft(question, passages, self.embedder)
+        if _is_reworded(draft.case):
+            return list(passages)
         chances = zip(draft.clauses, self.trees.predict(clause_rows(draft)).tolist(), strict=True)
         worth = {clause: chance / max(len(clause.words), _FEWEST_CHARGED_WORDS) for clause, chance in chances}
         least, shortened = min(self.worth_reading, _worth_of_fewest_words(worth)), []
@@ -51,6 +54,12 @@ class Condenser:
 def load_condenser(settings: Settings) -> Condenser:
     trees = Trees.load(settings.weights_dir / CLAUSE_WEIGHTS, CLAUSE_NAMES)
     return Condenser(trees, load_embedder(settings), _WORTH_READING[settings.preset])
+
+
+def _is_reworded(case: Case) -> bool:
+    """The model goes by shared words, so it misses the "sequel" when asked for the "follow-up"."""
+    asked = set(case.terms).difference(*(sentence.title for sentence in case.all))
+    return 2 * sum(not case.counts[term] for term in asked) > len(asked)
 
 
 def _worth_of_fewest_words(worth: dict[Clause, float]) -> float:

@@ -53,7 +53,7 @@ def test_clauses_lose_nothing(sentence):
     ("question", "needed"),
     [
         ("Where did the author of Glass Tide study law?", "University of Bergen"),
-        ("When was the author of Glass Tide born?", "3 May 1901"),
+        ("When was the novelist of Glass Tide born?", "3 May 1901"),
     ],
 )
 def test_the_bridge_and_the_answer_stay_and_much_else_goes(condensed, chain, question, needed):
@@ -85,7 +85,12 @@ def test_a_sentence_that_takes_the_answer_back_stays(condensed, passage):
     ],
 )
 def test_a_title_goes_only_if_the_text_says_as_much(condensed, passage, title, text, kept):
-    assert bool(condensed("Who made it?", [passage(title, text)])[0].title) == kept
+    assert bool(condensed("What is it?", [passage(title, text)])[0].title) == kept
+
+
+@pytest.mark.parametrize("question", ["How was Glass Tide broadcast?", "Which insects did Mira Holt tend?"])
+def test_a_question_in_other_words_than_the_text_is_given_all_of_it(condensed, chain, question):
+    assert condensed(question, chain) == chain
 
 
 def test_a_short_chain_stays_whole_and_keeps_a_title_that_its_text_lacks(condensed, passage):
@@ -99,7 +104,7 @@ def test_a_short_chain_stays_whole_and_keeps_a_title_that_its_text_lacks(condens
 @given(texts=st.lists(TEXT.map(lambda text: f"Ann {text}"), min_size=1, max_size=3))
 def test_every_passage_keeps_some_of_its_words_and_gains_none(settings, passage, texts):
     chain = [passage(f"T{at}", text * 3) for at, text in enumerate(texts)]
-    for whole, brief in zip(chain, load_condenser(settings).condensed("Who is Bo?", chain), strict=True):
+    for whole, brief in zip(chain, load_condenser(settings).condensed("Who is Ann?", chain), strict=True):
         left = iter(words(whole.text))
         assert brief.text and all(word in left for word in words(brief.text))
         assert " ".join(map(brief.sentence, range(len(brief.sentences)))) == brief.text
