@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from hoptrail.core.answer import Reading
+from hoptrail.core.answer import Reading, SubQuestion
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import words
@@ -16,7 +16,7 @@ from hoptrail.reader.conjunctions import about_each, of_both
 from hoptrail.reader.extractive import ExtractiveReader, Findings
 from hoptrail.reader.generative import GenerativeReader
 from hoptrail.reader.shaping import with_whole_date
-from hoptrail.reader.steps import Decomposition, decompose
+from hoptrail.reader.steps import Decomposition, decompose, first_unfounded
 
 _GUESSES = 3
 _LEAST_PROBABILITY = 0.02
@@ -86,12 +86,16 @@ class Hearing:
         return decompose(self.question, passages, self.readers.extractive)
 
     @cached_property
+    def unfounded_step(self) -> SubQuestion | None:
+        return first_unfounded(self.decomposition.steps, self.passages, self.readers.extractive)
+
+    @cached_property
     def spans(self) -> Findings:
         return self.readers.extractive.find(self.question, self.passages)
 
     @cached_property
     def step_spans(self) -> Findings | None:
-        if not self.decomposition.bridges:
+        if not (self.decomposition.bridges and self.decomposition.asks_more):
             return None
         return self.readers.extractive.find(self.decomposition.rest, self.passages[-1:])
 
@@ -126,7 +130,7 @@ class Hearing:
     def _besides_whole(self) -> dict[Source, list[Reading]]:
         readers, parts, last = self.readers, self.decomposition, self.passages[-1:]
         said = {}
-        if parts.steps:
+        if parts.steps and parts.asks_more:
             said[Source.STEP] = readers.small.readings(parts.rest, last, _GUESSES)
         if parts.bridges:
             hinted = f"{self.question} (Hint: this is about {parts.bridges[-1]}.)"

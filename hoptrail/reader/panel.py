@@ -56,9 +56,8 @@ class Panel:
         scaling = self.calibration.presets.get(self.preset) if self.preset else None
         chosen = self._chosen(hearing, abstain) if trail.passages else None
         if not chosen or (abstain and not _is_fit_to_give(chosen[0], hearing)):
-            parts = hearing.decomposition
-            left = parts.rest if parts.steps else None
-            return Verdict(replace(NO_READING, steps=parts.steps), 0.0 if scaling else None, left)
+            steps, left = _progress(hearing)
+            return Verdict(replace(NO_READING, steps=steps), 0.0 if scaling else None, left)
         reading, log_odds = chosen
         reading = reading if hearing.computed else self._finished(reading, hearing)
         return Verdict(reading, scaling.probability(log_odds) if scaling else None)
@@ -103,9 +102,20 @@ class Panel:
 
 def _is_fit_to_give(reading: Reading, hearing: Hearing) -> bool:
     asked = hearing.question, hearing.passages
-    return bool(hearing.computed) or (
-        is_grounded(reading, *asked) and not is_of_another_sort(reading, *asked)
-    )
+    if hearing.computed:
+        return True
+    if not is_grounded(reading, *asked) or is_of_another_sort(reading, *asked):
+        return False
+    needs_no_step = (reading.text or "") in hearing.passages[0].titled_text
+    return needs_no_step or not hearing.unfounded_step
+
+
+def _progress(hearing: Hearing) -> tuple[tuple[SubQuestion, ...], str | None]:
+    """The steps that hold, and what is left to ask after them."""
+    parts = hearing.decomposition
+    if failed := hearing.unfounded_step or (None if parts.asks_more else parts.steps[-1]):
+        return parts.steps[: parts.steps.index(failed)], failed.question
+    return parts.steps, parts.rest if parts.steps else None
 
 
 def _is_suspect(first: Candidate) -> bool:

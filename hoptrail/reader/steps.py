@@ -9,11 +9,16 @@ from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage, Span
 from hoptrail.core.subjects import is_about_a_person, mentions, names, resemblance, subject, with_marks
 from hoptrail.core.text import WORD, term, terms, words
+from hoptrail.reader.asking import Wanted, wanted
 from hoptrail.reader.descriptions import Clues, description, with_kin_spelled_out
 from hoptrail.reader.extractive import ExtractiveReader, Findings
 
 _SAME_NAME = 0.6
 _SEARCHED_SENTENCES = 60
+# Longer sub-questions are often cut at the wrong word, so the extractor's doubts of them mean little.
+_OF_A_ROLE = re.compile(r"Who is (?:the(?: [a-z]+){1,2} of .*|.*['’]s [a-z]+)\?")
+# The extractor's log-odds. Chosen on HotpotQA's tuning questions, and 2Wiki's and MuSiQue's training ones.
+_UNSTATED_BELOW, _STATED_ABOVE = -4.0, 10.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +28,12 @@ class Decomposition:
     """The name that leads on from each passage, even where the question has no phrase for it."""
     rest: str
     """What is left to ask of the last passage."""
+
+    @property
+    def asks_more(self) -> bool:
+        """A step that takes up the whole question leaves only "What is X?", which any passage answers."""
+        left = set(terms(self.rest)).difference(*(terms(step.answer) for step in self.steps))
+        return bool(left) or not self.steps or wanted(self.rest) in (Wanted.PLACE, Wanted.DATE)
 
 
 def decompose(question: str, passages: Sequence[Passage], reader: ExtractiveReader) -> Decomposition:
@@ -47,6 +58,19 @@ def decompose(question: str, passages: Sequence[Passage], reader: ExtractiveRead
 
 def last_step(question: str, passages: Sequence[Passage], reader: ExtractiveReader) -> Findings:
     return reader.find(decompose(question, passages, reader).rest, passages[-1:])
+
+
+def first_unfounded(
+    steps: Sequence[SubQuestion], passages: Sequence[Passage], reader: ExtractiveReader
+) -> SubQuestion | None:
+    """A step that takes a novel's author for its translator: its passage names nobody, or somebody else."""
+    for step in steps:
+        if _OF_A_ROLE.fullmatch(step.question):
+            found = reader.find(step.question, [p for p in passages if p.id == step.passage_id])
+            another = found.margin > _STATED_ABOVE and not resemblance(found.best or "", step.answer)
+            if another or found.margin < _UNSTATED_BELOW:
+                return step
+    return None
 
 
 def _shared_names(question: str, passage: Passage, later: Sequence[Passage]) -> list[str]:

@@ -141,6 +141,28 @@ def test_what_the_corpus_lacks_is_not_answered_from_memory(sample, question):
 
 
 @pytest.mark.parametrize(
+    "question",
+    ["What was Ada Lovelace's favourite colour?", "What was the shoe size of the composer of Rusalka?"],
+)
+def test_a_fact_that_the_right_passage_lacks_is_not_made_up(sample, question):
+    answer = sample.ask(question, explain=False)
+    assert answer.answer is None and {step.answer for step in answer.steps} <= {"Antonín Dvořák"}
+
+
+@pytest.mark.parametrize(
+    ("question", "other"),
+    [
+        ("When did the translator of Anne of Green Gables die?", "Lucy Maud Montgomery"),
+        ("Where was the librettist of Rusalka born?", "Antonín Dvořák"),
+        ("Where was the editor of Seven Samurai born?", "Akira Kurosawa"),
+    ],
+)
+def test_one_person_is_not_taken_for_the_holder_of_another_role(sample, question, other):
+    answer = sample.ask(question, explain=False)
+    assert other in [hop.title for hop in answer.chain] and (answer.answer, answer.steps) == (None, ())
+
+
+@pytest.mark.parametrize(
     "question", ["Where did the composer of Rusalka die?", "Who was the mother of the composer of Rusalka?"]
 )
 def test_a_fact_of_another_sort_does_not_stand_in_for_a_missing_one(sample, question):
