@@ -146,7 +146,7 @@ def race(systems: dict[str, Contestant], examples: Sequence[Example], options: a
     for place, example in enumerate(examples[: options.limit]):
         print(f"Question {place + 1} of {options.limit}", file=sys.stderr)
         for name, system in systems.items():
-            if place < options.slow_limit or name in (HAYSTACK, FAST, ACCURATE, AMONG_MORE):
+            if place < options.slow_limit or name in (HAYSTACK, ONE_SHOT, FAST, ACCURATE, AMONG_MORE):
                 system.take(example)
     for name in (HAYSTACK, ONE_SHOT, LOOP, FAST, ACCURATE):
         some = (
@@ -182,7 +182,7 @@ def main() -> None:
     parser.add_argument("peers_python", type=Path)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--limit", type=int, default=100)
-    parser.add_argument("--slow-limit", type=int, help="all but Haystack and the two presets stop here")
+    parser.add_argument("--slow-limit", type=int, help="the loop, the defaults and the limit stop here")
     parser.add_argument("--batch", type=int, default=16)
     options = parser.parse_args()
     options.slow_limit = options.slow_limit or options.limit
