@@ -15,7 +15,7 @@ from hoptrail.reader.compute.sides import Frame, Side
 from hoptrail.reader.compute.wording import SIDE, Unsure, any_of, has, without
 
 _OPTIONS = rf"{SIDE}.*\bor\b.*{SIDE}"
-_AMONG = r"\b(?:of|between|among\w*) (?:(?:the |these )?(?:two|three|four) )?(?:\w+ ){0,2}(?<! by )"
+_AMONG = r"\b(?:of|between|among\w*) (?:(?:the |these )?(?:two|three|four) (?:\w+ )?\w+s |(?:\w+ ){0,2})"
 _LIST = rf"(?:^|{_AMONG})(?:(?:the )?{SIDE},? )+and (?:the )?{SIDE}"
 _AGAINST_A_THIRD = rf"\bthan (?!the other)|\b(?:before|after) (?:or|\d|{SIDE})"
 _ASKS_MORE_OF_THE_WINNER = (

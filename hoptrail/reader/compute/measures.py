@@ -30,6 +30,8 @@ _UNMEASURED = any_of(
 )
 _PHRASE_END = rf" ?(?:[,:;?]|$|{SIDE}|{any_of('to than between out_of')})"
 _AT_EVENT = r"\b(?:when|at the time|at (?:their|his|her)|upon)\b(.*)|\bat an? \w+ age|\bto \w+ .*"
+# A "live album" and a "dead poet" are not measured by their lives.
+_OF_A_KIND = rf"{any_of('live living dead deceased')}(?= (?!{w.COMPARING})\w+ (?:is|was)\b)"
 _PLURAL = r"(?:\w+s(?<!ss)(?<!ous)(?<!\bis)|people|children|staff)\b"
 
 
@@ -82,7 +84,7 @@ def count_of(things: str, verb: str, greatest: bool = True) -> Measure:
 
 def _by_lifetime(text: str) -> Measure | None:
     """As in "lived longer" and "died younger"."""
-    of_life = has(rf"(?<!which )(?<!what )(?:{w.LIVING}|{w.EVENTS[w.DEATH]})", text)  # not a "live album"
+    of_life = has(f"{w.LIVING}|{w.EVENTS[w.DEATH]}", without(_OF_A_KIND, text))
     if not (of_life and has(rf"{w.OLD}|{w.YOUNG}|{w.SIZE}(?! ago)|\bage\b|{w.LIVING}.*\byears\b", text)):
         return None
     if w.event(re.sub(rf"(?i){w.LIVING}|\b(?:years|reach\w*)\b", "died", text), w.DEATH) != w.DEATH:

@@ -20,7 +20,7 @@ _NO_ROLE = "|".join(
     ]
 )
 # A "women's magazine" is a kind of thing, and nobody's magazine. "The two women's" may be either.
-_KIND_OR_OWNING = r"\b(?:two|three|these|those|both) (?:men|women|children|people)['’]s"
+_KIND_OR_OWNING = r"\b(?:two|three|these|those|both|of the) (?:men|women|children|people)['’]s"
 _OWNING = r"(?<=[a-z])(?<!\bmen)(?<!women)(?<!children)(?<!people)['’]s"
 _ROLE_OF_EACH = re.compile(
     rf"(?:\bwhose|{_OWNING}|\b(?:has|have|had|with) (?:the|an?)(?: {w.OLD}| {w.YOUNG})?) (?P<role>\w+)"
