@@ -95,7 +95,8 @@ class Panel:
             reading = with_other_items(reading, parts.rest, hearing.passages, self.readers.extractive)
         # Steps are shown only if the answer came by way of them.
         last = hearing.passages[-1]
-        if not parts.steps or text not in last.titled_text or resemblance(text, parts.steps[-1].answer) > 0.5:
+        stepped = parts.steps and parts.asks_more and text in last.titled_text
+        if not stepped or resemblance(text, parts.steps[-1].answer) > 0.5:
             return reading
         return replace(reading, steps=(*parts.steps, SubQuestion(parts.rest, reading.text or "", last.id)))
 
@@ -106,8 +107,8 @@ def _is_fit_to_give(reading: Reading, hearing: Hearing) -> bool:
         return True
     if not is_grounded(reading, *asked) or is_of_another_sort(reading, *asked):
         return False
-    needs_no_step = (reading.text or "") in hearing.passages[0].titled_text
-    return needs_no_step or not hearing.unfounded_step
+    first, *later = [(reading.text or "") in passage.titled_text for passage in hearing.passages]
+    return (first and not any(later)) or not hearing.unfounded_step
 
 
 def _progress(hearing: Hearing) -> tuple[tuple[SubQuestion, ...], str | None]:

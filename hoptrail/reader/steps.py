@@ -9,12 +9,12 @@ from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage, Span
 from hoptrail.core.subjects import is_about_a_person, mentions, names, resemblance, subject, with_marks
 from hoptrail.core.text import WORD, term, terms, words
-from hoptrail.reader.asking import Wanted, wanted
 from hoptrail.reader.descriptions import Clues, description, with_kin_spelled_out
 from hoptrail.reader.extractive import ExtractiveReader, Findings
 
 _SAME_NAME = 0.6
 _SEARCHED_SENTENCES = 60
+_ASKING_NOTHING = frozenset(["who", "what", "which", "is", "was", "are", "were", "the", "of"])
 # Longer sub-questions are often cut at the wrong word, so the extractor's doubts of them mean little.
 _OF_A_ROLE = re.compile(r"Who is (?:the(?: [a-z]+){1,2} of .*|.*['’]s [a-z]+)\?")
 # The extractor's log-odds. Chosen on HotpotQA's tuning questions, and 2Wiki's and MuSiQue's training ones.
@@ -32,8 +32,8 @@ class Decomposition:
     @property
     def asks_more(self) -> bool:
         """A step that takes up the whole question leaves only "What is X?", which any passage answers."""
-        left = set(terms(self.rest)).difference(*(terms(step.answer) for step in self.steps))
-        return bool(left) or not self.steps or wanted(self.rest) in (Wanted.PLACE, Wanted.DATE)
+        left = set(words(self.rest)).difference(*(words(step.answer) for step in self.steps))
+        return not (self.steps and left <= _ASKING_NOTHING)
 
 
 def decompose(question: str, passages: Sequence[Passage], reader: ExtractiveReader) -> Decomposition:
@@ -66,9 +66,11 @@ def first_unfounded(
     """A step that takes a novel's author for its translator: its passage names nobody, or somebody else."""
     for step in steps:
         if _OF_A_ROLE.fullmatch(step.question):
-            found = reader.find(step.question, [p for p in passages if p.id == step.passage_id])
-            another = found.margin > _STATED_ABOVE and not resemblance(found.best or "", step.answer)
-            if another or found.margin < _UNSTATED_BELOW:
+            passage = next(p for p in passages if p.id == step.passage_id)
+            found = reader.find(step.question, [passage])
+            # A bridge that the text does not spell out may be that very person, under another name.
+            another = step.answer in passage.text and not resemblance(found.best or "", step.answer)
+            if found.margin < _UNSTATED_BELOW or (another and found.margin > _STATED_ABOVE):
                 return step
     return None
 

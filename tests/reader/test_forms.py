@@ -154,6 +154,7 @@ def test_a_fact_that_the_right_passage_lacks_is_not_made_up(sample, question):
     [
         ("When did the translator of Anne of Green Gables die?", "Lucy Maud Montgomery"),
         ("Where was the librettist of Rusalka born?", "Antonín Dvořák"),
+        ("What is the nationality of the editor of Seven Samurai?", "Akira Kurosawa"),
         ("Where was the editor of Seven Samurai born?", "Akira Kurosawa"),
     ],
 )

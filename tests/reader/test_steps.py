@@ -1,6 +1,7 @@
 import pytest
 
-from hoptrail.reader.steps import decompose
+from hoptrail.core.answer import SubQuestion
+from hoptrail.reader.steps import Decomposition, decompose
 
 TEXTS = {
     "Glass Tide": "Glass Tide is a novel by Mira Holt.",
@@ -52,3 +53,12 @@ TEXTS = {
 def test_each_bridge_is_answered_and_put_in_the_question(readers, passage, question, chain, steps, rest):
     parts = decompose(question, [passage(title, TEXTS[title]) for title in chain], readers.extractive)
     assert ([(step.question, step.answer) for step in parts.steps], parts.rest) == (steps, rest)
+
+
+@pytest.mark.parametrize(
+    ("rest", "more"),
+    [("What was Nils Holt?", False), ("What did Nils Holt do?", True), ("Where is Nils Holt from?", True)],
+)
+def test_a_last_sub_question_must_ask_something(rest, more):
+    step = SubQuestion("Who is the father of Mira Holt?", "Nils Holt", "1")
+    assert Decomposition((step,), ("Nils Holt",), rest).asks_more == more
