@@ -7,6 +7,21 @@ from hoptrail.core.text import WORD, term
 
 _AUXILIARY = r"(?:is|was|are|were|do|does|did|has|have|had|can|could|will|would|should)"
 _QUESTION_WORD = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.IGNORECASE)
+_NAME_OR_MONTH = r"(?-i:(?:Will|May) (?!I\b)[A-Z\d])"
+_OPENING_VERB = re.compile(
+    rf"(?:^|(?<=\w\w[.?!] ))(?!{_NAME_OR_MONTH})({_AUXILIARY}|am|may|might|must|shall)(?:n['’]t)?(?= )",
+    re.IGNORECASE,
+)
+_REQUEST = re.compile(
+    r" (?:you|anyone) (?:please )?(?:tell|know|say|name|list|give|explain|remember|find|show)\b"
+    r"(?! (?:me |us )?(?:if|whether)\b)",
+    re.IGNORECASE,
+)
+_RELATIVE = re.compile(
+    r"(?:\b(?:the|an?)(?: [\w-]+){1,3}(?: (?:in|on|at|for|from|to|of|by|with))? (?:who|whom|whose|which)"
+    r"|(?<=\w )(?:where|when))(?= \S+ \S)|, (?:who|whose|which)\b(?=.*,)",
+    re.IGNORECASE,
+)
 _PLURAL = r"(?!has\b|was\b|does\b|its\b)(?:[a-z]+[^\Wsui]s|people|children)\b"
 _SEVERAL = re.compile(
     r"(?:list|name all)\b"
@@ -37,15 +52,25 @@ _SIGNS = {
 
 
 def wanted(question: str) -> Wanted:
-    lowered = question.lower()
+    lowered = question.lower().replace(" or not", "")
     if re.match(rf"why\b|how (?:come|to|{_AUXILIARY})\b", lowered):
         return Wanted.EXPLANATION
     if re.search(r"\bor\b", lowered) and re.search(rf"^(?:{_AUXILIARY}|who|which)\b|,", lowered):
         return Wanted.OPTION
-    if re.match(rf"{_AUXILIARY}\b", lowered) and not re.search(r"\bwhat\b", lowered):
+    if as_yes_or_no(question):
         return Wanted.YES_OR_NO
     asking = lowered[asking_at(question) :]
     return next((sort for sort, sign in _SIGNS.items() if re.match(rf"(?:{sign})", asking)), Wanted.ANYTHING)
+
+
+def as_yes_or_no(question: str) -> str | None:
+    """The question, if it or its last sentence asks only that. "Isn't it?" asks the same as "Is it?"."""
+    if not (verbs := list(_OPENING_VERB.finditer(question))):
+        return None
+    before, rest = question[: verbs[-1].start()], question[verbs[-1].end() :]
+    if _REQUEST.match(rest) or _QUESTION_WORD.search(_RELATIVE.sub("", before + rest)):
+        return None
+    return before + verbs[-1][1] + rest
 
 
 def is_side_by_side(question: str) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from hoptrail.core.answer import Reading
 from hoptrail.core.passage import Passage
 from hoptrail.core.subjects import mentions
 from hoptrail.reader.asking import Wanted, wanted
@@ -37,18 +36,3 @@ def about_each(question: str, passages: Sequence[Passage]) -> list[tuple[str, Se
         (text.replace(pair[0], side.name), [p for p in passages if p not in rest.passages])
         for side, rest in ((one, other), (other, one))
     ]
-
-
-def of_both(each: Sequence[Sequence[Reading]]) -> list[Reading]:
-    """Yes and no, the likelier first, if each has one. It is no more true of both than of either."""
-    if not each or any(readings[0].kind != "yes_no" for readings in each):
-        return []
-
-    def chance_of_yes(readings: Sequence[Reading]) -> float:
-        yes, no = (sum(r.confidence for r in readings if r.text == text) for text in ("yes", "no"))
-        return yes / (yes + no) if yes else 0.0
-
-    yes = min(map(chance_of_yes, each))
-    return sorted(
-        [Reading("yes", "yes_no", yes), Reading("no", "yes_no", 1 - yes)], key=lambda r: -r.confidence
-    )

@@ -12,11 +12,12 @@ from hoptrail.core.trail import Trail
 from hoptrail.reader.asking import Wanted, is_side_by_side, wanted, wants_whole_date
 from hoptrail.reader.compute.operations import compute
 from hoptrail.reader.condenser import Condenser
-from hoptrail.reader.conjunctions import about_each, of_both
+from hoptrail.reader.conjunctions import about_each
 from hoptrail.reader.extractive import ExtractiveReader, Findings
 from hoptrail.reader.generative import GenerativeReader
 from hoptrail.reader.shaping import with_whole_date
 from hoptrail.reader.steps import Decomposition, decompose, first_unfounded
+from hoptrail.reader.yes_or_no import Judgement, judge, of_all
 
 _GUESSES = 3
 _LEAST_PROBABILITY = 0.02
@@ -81,6 +82,14 @@ class Hearing:
         return compute(self.question, self.passages, self.readers.extractive)
 
     @cached_property
+    def judgement(self) -> Judgement | None:
+        if self.wanted is not Wanted.YES_OR_NO or self.computed:
+            return None
+        each = about_each(self.question, self.passages) or [(self.question, self.passages)]
+        generator, shown = self.readers.main.generator, self._condensed
+        return of_all([judge(question, [shown[p] for p in some], generator) for question, some in each])
+
+    @cached_property
     def decomposition(self) -> Decomposition:
         passages = () if is_side_by_side(self.question) else self.passages
         return decompose(self.question, passages, self.readers.extractive)
@@ -118,13 +127,11 @@ class Hearing:
 
     @cached_property
     def _whole(self) -> list[Reading]:
-        def read(question: str, passages: Sequence[Passage], count: int) -> list[Reading]:
-            shown = [self._condensed[passage] for passage in passages]
-            return self.readers.main.readings(question, passages, count, shown)
-
-        each = [read(question, some, _GUESSES) for question, some in about_each(self.question, self.passages)]
+        if self.judgement:
+            return [self.judgement.reading]
         # A beam here would take a quarter longer, and gains nothing on HotpotQA's tuning questions.
-        return of_both(each) or self._dated(read(self.question, self.passages, 1))
+        shown = [*self._condensed.values()]
+        return self._dated(self.readers.main.readings(self.question, self.passages, 1, shown))
 
     @cached_property
     def _besides_whole(self) -> dict[Source, list[Reading]]:
@@ -142,7 +149,9 @@ class Hearing:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        return [Candidate(self, self.computed)] if self.computed else self._distinct(self.said)
+        if self.computed:
+            return [Candidate(self, self.computed)]
+        return self._distinct({Source.WHOLE: self._whole} if self.judgement else self.said)
 
     def _dated(self, readings: list[Reading]) -> list[Reading]:
         whole = wants_whole_date(self.question)

@@ -18,6 +18,7 @@ from hoptrail.reader.grounding import is_grounded, is_of_another_sort
 from hoptrail.reader.hearing import Candidate, Hearing, Readers
 from hoptrail.reader.protocol import Reader, Verdict
 from hoptrail.reader.shaping import as_sentence, with_other_items
+from hoptrail.reader.yes_or_no import is_about_one_found_thing
 from hoptrail.runtime.trees import Trees
 
 CHOICE_WEIGHTS, GATE_WEIGHTS = "choice.txt.gz", "gate.txt.gz"
@@ -28,6 +29,7 @@ COMPUTED_GATE = 3.0
 _CLEARLY = 1.0
 # Chosen on HotpotQA's tuning questions, and checked on 2Wiki's and MuSiQue's training ones.
 _DOUBTFUL_CHAIN, _HOPELESS_STEP = 0.3, -4.0
+_MOSTLY = 0.5
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Panel:
         return Verdict(reading, scaling.probability(log_odds) if scaling else None)
 
     def _chosen(self, hearing: Hearing, abstain: bool) -> tuple[Reading, float] | None:
-        gate = self._gate(hearing) if abstain else math.inf
+        gate = self._gate(hearing) if abstain and not _generator_sees_gaps(hearing) else math.inf
         if gate < self.calibration.least_gate:
             return None
         if (sure := self._sure(hearing)) and gate + sure[1] >= self.calibration.least_support + _CLEARLY:
@@ -101,10 +103,18 @@ class Panel:
         return replace(reading, steps=(*parts.steps, SubQuestion(parts.rest, reading.text or "", last.id)))
 
 
+def _generator_sees_gaps(hearing: Hearing) -> bool:
+    """The gate wants the question's words in the chain, and they seldom are where the answer is no."""
+    return hearing.wanted is Wanted.YES_OR_NO and is_about_one_found_thing(hearing.question, hearing.passages)
+
+
 def _is_fit_to_give(reading: Reading, hearing: Hearing) -> bool:
     asked = hearing.question, hearing.passages
     if hearing.computed:
         return True
+    if hearing.judgement:
+        is_relevant = _generator_sees_gaps(hearing) or hearing.trail.uncovered <= _MOSTLY
+        return is_relevant and not hearing.judgement.is_unstated
     if not is_grounded(reading, *asked) or is_of_another_sort(reading, *asked):
         return False
     first, *later = [(reading.text or "") in passage.titled_text for passage in hearing.passages]

@@ -1,0 +1,72 @@
+"""Judging a yes-or-no question. Asked one like any other, Flan-T5 often quotes the text instead."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hoptrail.core.answer import Reading
+from hoptrail.core.names import name_spans
+from hoptrail.core.passage import Passage
+from hoptrail.core.text import terms, words
+from hoptrail.reader.asking import as_yes_or_no
+from hoptrail.reader.windows import windows
+from hoptrail.runtime.generator import Generator
+
+# The wording and the threshold were chosen on HotpotQA's training and tuning questions, and on our own.
+_OPTIONS = ("Yes", "No", "It's impossible to say")
+_UNSTATED_ABOVE = 1 / 3
+_OPTION_TOKENS = 10
+_UNSAID_OPTION = 1e-4
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """Chances that add up to one."""
+
+    yes: float
+    no: float
+    unstated: float
+
+    @property
+    def reading(self) -> Reading:
+        return Reading("yes" if self.yes > self.no else "no", "yes_no", max(self.yes, self.no))
+
+    @property
+    def is_unstated(self) -> bool:
+        return self.unstated > _UNSTATED_ABOVE
+
+
+def judge(question: str, passages: Sequence[Passage], generator: Generator) -> Judgement:
+    """By the window that says most of it."""
+    listed = "".join(f"\n- {option}" for option in _OPTIONS)
+    ending = f"\n\nBased on the text above, {as_yes_or_no(question)}\n\nOPTIONS:{listed}"
+    room = max(generator.window - generator.count_tokens(ending), generator.window // 2)
+    found = windows(question, passages, room, generator.count_tokens)
+    return min((_judged(window.text + ending, generator) for window in found), key=lambda j: j.unstated)
+
+
+def of_all(each: Sequence[Judgement]) -> Judgement:
+    """One clear no settles it. Otherwise it is no more true of all than of any."""
+    if denials := [one for one in each if one.no >= one.yes and not one.is_unstated]:
+        return max(denials, key=lambda one: one.no)
+    return min(each, key=lambda one: (one.yes > one.no, not one.is_unstated, one.yes))
+
+
+def is_about_one_found_thing(question: str, passages: Sequence[Passage]) -> bool:
+    """Only then does "impossible to say" show a gap. Of what the text never names, a model goes by memory."""
+    asked = as_yes_or_no(question) or ""
+    claim = asked.rpartition(". ")[2].partition(" ")[2]
+    first_term = terms(claim)[:1]
+    named = (terms(claim[start:end]) for start, end in name_spans(claim))
+    subject = max((name for name in named if name[:1] == first_term), key=len, default=first_term)
+    held = {term for passage in passages for term in terms(passage.titled_text)}
+    return bool(subject) and held.issuperset(subject) and not re.search(r"\b(?:and|both)\b", claim)
+
+
+def _judged(prompt: str, generator: Generator) -> Judgement:
+    said = generator.generate(prompt, _OPTION_TOKENS, len(_OPTIONS))
+    chances = [
+        _UNSAID_OPTION + sum(one.probability for one in said if words(one.text) == words(option))
+        for option in _OPTIONS
+    ]
+    return Judgement(*(chance / sum(chances) for chance in chances))
