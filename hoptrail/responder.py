@@ -10,6 +10,7 @@ from hoptrail.core.deadline import Stopwatch
 from hoptrail.core.limits import check_question
 from hoptrail.core.settings import Settings
 from hoptrail.core.trail import Retrieval
+from hoptrail.reader.asking import single_claim
 from hoptrail.reader.evidence import EvidenceSelector
 from hoptrail.reader.forms import choose, fitted_to_blank
 from hoptrail.reader.loading import load_answerer
@@ -17,7 +18,7 @@ from hoptrail.reader.protocol import Answerer, Reader, Verdict
 from hoptrail.reader.solo import Solo
 from hoptrail.summarizer.gaps import found_so_far, missing
 from hoptrail.summarizer.outline import outline
-from hoptrail.summarizer.summarizer import Summarizer
+from hoptrail.summarizer.summarizer import Summarizer, quoted
 
 _answerer, _summarizer = cache(load_answerer), cache(Summarizer.load)
 
@@ -71,6 +72,8 @@ class Responder:
         watch, plan = Stopwatch(), outline(question, reading.text, cited, evidence, reading.values)
         if verdict.reason:
             told = Explanation(verdict.reason, "extractive", ())
+        elif reading.kind == "yes_no" and single_claim(question):
+            told = quoted(plan)
         elif reading.text:
             told = self.summarizer.explain(plan)
         else:

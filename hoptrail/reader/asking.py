@@ -73,6 +73,14 @@ def as_yes_or_no(question: str) -> str | None:
     return before + verbs[-1][1] + rest
 
 
+def single_claim(question: str) -> str | None:
+    """What follows the verb of a yes-or-no question that is not about a pair of things."""
+    if wanted(question) is not Wanted.YES_OR_NO:
+        return None
+    *_, verb = _OPENING_VERB.finditer(question)
+    return None if re.search(r"\b(?:and|both)\b", claim := question[verb.end() :].strip()) else claim
+
+
 def is_side_by_side(question: str) -> bool:
     """Whether it asks for a yes or no, or offers options, and so has no last step."""
     return wanted(question) in (Wanted.YES_OR_NO, Wanted.OPTION)

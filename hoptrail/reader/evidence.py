@@ -8,6 +8,7 @@ from typing import Protocol, Self
 from hoptrail.core.answer import Evidence, Value
 from hoptrail.core.passage import Passage
 from hoptrail.core.settings import EvidenceModel, Settings
+from hoptrail.reader.asking import single_claim
 from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence, evidence_rows
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.trees import Trees
@@ -16,7 +17,7 @@ EVIDENCE_WEIGHTS = "evidence.txt.gz"
 
 # Chosen for supporting-fact F1 on HotpotQA's tuning questions.
 _THRESHOLD = 0.5
-_MOST_PER_PASSAGE = 4
+_MOST_PER_PASSAGE, _MOST_NEAREST = 4, 2
 
 
 class Scorer(Protocol):
@@ -63,6 +64,8 @@ class EvidenceSelector:
                 :_MOST_PER_PASSAGE
             ]
             chosen.update([best, *(sentence for sentence in others if scores[sentence] >= _THRESHOLD)])
+            if case.yes_no and single_claim(question):
+                chosen.update(_nearest_to_claim(sentences, case))
         stating = [sentence for sentence in case.all if sentence.has_answer]
         if stating and chosen.isdisjoint(stating):
             chosen.add(max(stating, key=scores.__getitem__))
@@ -76,6 +79,13 @@ def _scorer(settings: Settings) -> Scorer:
     from hoptrail.reader.networks.trained import TrainedNetwork  # the default must not import torch
 
     return TrainedNetwork.load(settings.evidence, settings.weights_dir, load_embedder(settings))
+
+
+def _nearest_to_claim(sentences: Sequence[Sentence], case: Case) -> list[Sentence]:
+    """The models learned yes and no from pairs of things, whose opening sentences settle them."""
+    shared = {s: len(s.terms.intersection(case.terms).difference(s.title)) for s in sentences}
+    most = max(1, *shared.values())
+    return [sentence for sentence in sentences if shared[sentence] == most][:_MOST_NEAREST]
 
 
 def _holds(sentence: Sentence, value: Value) -> bool:

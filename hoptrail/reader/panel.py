@@ -29,7 +29,7 @@ COMPUTED_GATE = 3.0
 _CLEARLY = 1.0
 # Chosen on HotpotQA's tuning questions, and checked on 2Wiki's and MuSiQue's training ones.
 _DOUBTFUL_CHAIN, _HOPELESS_STEP = 0.3, -4.0
-_MOSTLY = 0.5
+_MOST_UNCOVERED = 0.5
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,9 @@ class Panel:
         return Verdict(reading, scaling.probability(log_odds) if scaling else None)
 
     def _chosen(self, hearing: Hearing, abstain: bool) -> tuple[Reading, float] | None:
-        gate = self._gate(hearing) if abstain and not _generator_sees_gaps(hearing) else math.inf
+        # The gate wants the question's words in the chain, and they seldom are where the answer is no.
+        gated = abstain and not is_about_one_found_thing(hearing.question, hearing.passages)
+        gate = self._gate(hearing) if gated else math.inf
         if gate < self.calibration.least_gate:
             return None
         if (sure := self._sure(hearing)) and gate + sure[1] >= self.calibration.least_support + _CLEARLY:
@@ -103,17 +105,12 @@ class Panel:
         return replace(reading, steps=(*parts.steps, SubQuestion(parts.rest, reading.text or "", last.id)))
 
 
-def _generator_sees_gaps(hearing: Hearing) -> bool:
-    """The gate wants the question's words in the chain, and they seldom are where the answer is no."""
-    return hearing.wanted is Wanted.YES_OR_NO and is_about_one_found_thing(hearing.question, hearing.passages)
-
-
 def _is_fit_to_give(reading: Reading, hearing: Hearing) -> bool:
     asked = hearing.question, hearing.passages
     if hearing.computed:
         return True
     if hearing.judgement:
-        is_relevant = _generator_sees_gaps(hearing) or hearing.trail.uncovered <= _MOSTLY
+        is_relevant = is_about_one_found_thing(*asked) or hearing.trail.uncovered <= _MOST_UNCOVERED
         return is_relevant and not hearing.judgement.is_unstated
     if not is_grounded(reading, *asked) or is_of_another_sort(reading, *asked):
         return False

@@ -1,6 +1,5 @@
 """Judging a yes-or-no question. Asked one like any other, Flan-T5 often quotes the text instead."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,14 +7,14 @@ from hoptrail.core.answer import Reading
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import terms, words
-from hoptrail.reader.asking import as_yes_or_no
+from hoptrail.reader.asking import as_yes_or_no, single_claim
 from hoptrail.reader.windows import windows
 from hoptrail.runtime.generator import Generator
 
 # The wording and the threshold were chosen on HotpotQA's training and tuning questions, and on our own.
 _OPTIONS = ("Yes", "No", "It's impossible to say")
-_UNSTATED_ABOVE = 1 / 3
-_OPTION_TOKENS = 10
+_UNSTATED_ABOVE = 0.2
+_FIRST_TOKENS = 6
 _UNSAID_OPTION = 1e-4
 
 
@@ -54,19 +53,19 @@ def of_all(each: Sequence[Judgement]) -> Judgement:
 
 def is_about_one_found_thing(question: str, passages: Sequence[Passage]) -> bool:
     """Only then does "impossible to say" show a gap. Of what the text never names, a model goes by memory."""
-    asked = as_yes_or_no(question) or ""
-    claim = asked.rpartition(". ")[2].partition(" ")[2]
+    claim = single_claim(question) or ""
     first_term = terms(claim)[:1]
     named = (terms(claim[start:end]) for start, end in name_spans(claim))
     subject = max((name for name in named if name[:1] == first_term), key=len, default=first_term)
     held = {term for passage in passages for term in terms(passage.titled_text)}
-    return bool(subject) and held.issuperset(subject) and not re.search(r"\b(?:and|both)\b", claim)
+    return bool(subject) and held.issuperset(subject)
 
 
 def _judged(prompt: str, generator: Generator) -> Judgement:
-    said = generator.generate(prompt, _OPTION_TOKENS, len(_OPTIONS))
+    """By the first token alone: a beam would stop at three short answers, before the long one is finished."""
+    said = generator.generate(prompt, 1, _FIRST_TOKENS)
     chances = [
-        _UNSAID_OPTION + sum(one.probability for one in said if words(one.text) == words(option))
+        _UNSAID_OPTION + sum(one.probability for one in said if words(one.text) == words(option)[:1])
         for option in _OPTIONS
     ]
     return Judgement(*(chance / sum(chances) for chance in chances))

@@ -25,7 +25,7 @@ def compressed(outline: Outline, point: Point, room: int) -> str:
     needed = set(terms(" ".join([outline.question, *point.musts])))
     # A choice or a yes or no may rest on values that neither the question nor the answer states.
     cuttable = bool(point.musts) or not outline.concluded
-    numbers = _indispensable(point, needed)
+    numbers = _indispensable(point, needed, 2 if outline.answer in ("yes", "no") else 1)
     share = max(_LEAST_WORDS, (room - len(point.passage.heading.split())) // len(numbers))
     parts = []
     for number in numbers:
@@ -71,16 +71,17 @@ def _cleaned(sentence: str) -> str:
     return " ".join(_FOOTNOTE.sub("", sentence).split())
 
 
-def _indispensable(point: Point, needed: set[str]) -> list[int]:
-    """For each name that must appear, the sentence with it that has most of the needed terms."""
+def _indispensable(point: Point, needed: set[str], most_tied: int) -> list[int]:
+    """For each name that must appear, or else of all, the sentence that has most of the needed terms."""
     own = set(terms(point.passage.heading))
-    ranked = sorted(point.sentences, key=lambda n: -len(needed.intersection(terms(point.sentences[n])) - own))
+    shared = {n: len(needed.intersection(terms(text)) - own) for n, text in point.sentences.items()}
+    ranked = sorted(shared, key=lambda n: -shared[n])
     chosen: list[int] = []
     for name in point.musts:
         stating = [number for number in ranked if any(mentions(name, point.sentences[number]))]
         if not own.issuperset(terms(name)) and set(stating).isdisjoint(chosen):
             chosen += stating[:1]
-    return sorted(chosen) or ranked[:1]
+    return sorted(chosen) or [n for n in ranked[:most_tied] if shared[n] == shared[ranked[0]]]
 
 
 def _topic(point: Point, sentence: str) -> str:

@@ -1,5 +1,6 @@
 """What an abstention says was found, and what it says is missing."""
 
+import re
 from collections.abc import Sequence
 
 from hoptrail.core.answer import SubQuestion
@@ -9,6 +10,9 @@ from hoptrail.core.subjects import mentions, names
 from hoptrail.core.text import WORD, term, terms
 
 _MOST_LISTED = 3
+_OPENING_VERB = re.compile(
+    r"(?:^|(?<=[.?!] ))(?:\w+n['’]t|Can|Could|Should|Must|Shall|Might|(?:May|Will)(?= I\b| [a-z]))\b"
+)
 
 
 def found_so_far(question: str, passages: Sequence[Passage], steps: Sequence[SubQuestion]) -> list[Passage]:
@@ -20,14 +24,15 @@ def found_so_far(question: str, passages: Sequence[Passage], steps: Sequence[Sub
 def missing(question: str, passages: Sequence[Passage], open_question: str | None) -> str:
     """A name that was not found, or else the step that is left, or else the words that were not."""
     held = {found for passage in passages for found in terms(passage.titled_text)}
+    asked = _OPENING_VERB.sub("", question)
     # The first word has a capital anyway.
-    named = [question[start:end] for start, end in name_spans(question) if start or " " in question[:end]]
+    named = [asked[start:end] for start, end in name_spans(asked) if start or " " in asked[:end]]
     absent = [name for name in named if len(name) > 1 and held.isdisjoint(terms(name)) and terms(name)]
     if absent := [name for name in absent if not any(name != other and name in other for other in absent)]:
         return f"No passage that was found mentions {_listed(absent)}."
     if open_question:
         return f"No passage that was found answers “{open_question}”"
-    unmet = [f"“{word}”" for word in WORD.findall(question) if term(word) and term(word) not in held]
+    unmet = [f"“{word}”" for word in WORD.findall(asked) if term(word) and term(word) not in held]
     if passages and unmet:
         return f"No passage that was found gives the answer or mentions {_listed(unmet)}."
     return "No passage that was found gives the answer."

@@ -32,6 +32,10 @@ class Point:
     def states(self, name: str) -> bool:
         return any(mentions(name, self.text))
 
+    def bears_on(self, question: str) -> bool:
+        """Whether it has more of the question than its own name."""
+        return bool(set(terms(self.text)).intersection(terms(question)) - set(terms(subject(self.passage))))
+
 
 @dataclass(frozen=True)
 class Outline:

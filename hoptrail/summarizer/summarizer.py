@@ -67,6 +67,13 @@ class Summarizer:
         return passed
 
 
+def quoted(outline: Outline) -> Explanation:
+    """For one claim, which may turn on a "never" or a limit. The model tends to write a hop's main fact."""
+    points = [p for p in outline.points if p.musts or p.bears_on(outline.question)] or outline.points
+    clauses = [Quote(compressed(outline, point, _MOST_WORDS // len(points) - 1)) for point in points]
+    return _explanation(concluded(worded(clauses, outline), clauses[-1], outline), clauses)
+
+
 def _explanation(text: str, clauses: Sequence[Clause]) -> Explanation:
     triples = tuple(clause.fact.triple for clause in clauses if isinstance(clause, Claim))
     kind: ExplanationKind = (

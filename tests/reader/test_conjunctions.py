@@ -1,7 +1,6 @@
 import pytest
 
-from hoptrail import Reading
-from hoptrail.reader.conjunctions import about_each, of_both
+from hoptrail.reader.conjunctions import about_each
 
 PEOPLE = {"Ann Lee": "Ann Lee is a British film director.", "Bo Park": "Bo Park is a Korean poet."}
 
@@ -31,13 +30,4 @@ def test_two_who_are_linked_are_asked_about_together(passage):
 def test_it_is_no_unless_it_holds_of_both(over):
     assert (
         over(PEOPLE).ask("Are Ann Lee and Bo Park both British film directors?", abstain=False).answer == "no"
-    )
-
-
-def test_a_side_without_an_answer_settles_nothing():
-    assert (
-        of_both(
-            [[Reading("yes", "yes_no", 0.9)], [Reading(None, "none", 0.9), Reading("yes", "yes_no", 0.1)]]
-        )
-        == []
     )

@@ -158,6 +158,8 @@ def test_spelling_survives_the_model_s_alphabet(parts):
         (QUESTION, "Where was Mira Hølt born?", "answers “Where was Mira Hølt born?”"),
         ("What is the price of Glass Tide?", None, "gives the answer or mentions “price”."),
         ("Which novel is Glass Tide?", None, "gives the answer."),
+        ("Can I borrow Glass Tide?", None, "gives the answer or mentions “borrow”."),
+        ("Should Bo Wu read Glass Tide?", None, "mentions Bo Wu."),
     ],
 )
 def test_an_abstention_names_what_is_missing(passage, question, left, ending):

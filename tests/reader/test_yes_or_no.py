@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hoptrail.reader.asking import Wanted, as_yes_or_no, wanted
+from hoptrail.reader.yes_or_no import Judgement, is_about_one_found_thing, judge, of_all
+
+NOTES = {
+    "Mira Holt": "Mira Holt is a writer. She keeps bees. She was born in Tromsø and studied at Leeds.",
+    "Gifts": "Gifts from suppliers must be declared in the register. Cash may never be accepted.",
+    "Working hours": "The working week is 37 hours. You may work from home for up to three days a week.",
+}
+YES, NO, UNSTATED = Judgement(0.8, 0.1, 0.1), Judgement(0.1, 0.8, 0.1), Judgement(0.3, 0.1, 0.6)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "May I work alone?",
+        "Must a near miss be reported?",
+        "I work part time. Do I get leave?",
+        "Does the city where Holt lives have a port?",
+        "Is the firm that owns the ship on which Holt sailed still trading?",
+        "Can you tell me whether Holt keeps bees?",
+        "Is Holt a writer or not?",
+    ],
+)
+def test_these_ask_for_a_yes_or_no(question):
+    assert wanted(question) is Wanted.YES_OR_NO
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Can you tell me the author of Glass Tide?",
+        "Do you know where Holt was born?",
+        "Will Smith's first film?",
+        "May 1968 protests",
+        "Do Re Mi was released in which year?",
+        "Is Holt a writer or a painter?",
+        "Is Holt a writer? Where was she born?",
+    ],
+)
+def test_these_only_open_like_one(question):
+    assert wanted(question) is not Wanted.YES_OR_NO
+
+
+def test_a_negated_question_asks_the_same():
+    assert as_yes_or_no("Isn't Holt a writer?") == "Is Holt a writer?"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "quoted"),
+    [
+        ("Did Mira Holt study in Leeds?", "yes", "studied at Leeds"),
+        ("Was Mira Holt born in Oslo?", "no", "born in Tromsø"),
+        ("Can I accept cash from a supplier?", "no", "Cash may never be accepted"),
+        ("Can I work from home?", "yes", "up to three days a week"),
+    ],
+)
+def test_a_claim_is_answered_from_the_sentence_that_settles_it(over, question, answer, quoted):
+    found = over(NOTES).ask(question)
+    assert (found.answer, found.kind) == (answer, "yes_no")
+    assert quoted in found.explanation and any(quoted in item.text for item in found.evidence)
+
+
+@pytest.mark.parametrize("question", ["Is Mira Holt married?", "was napoleon born in corsica"])
+def test_silence_is_not_a_no(over, question):
+    assert over(NOTES).ask(question, explain=False).answer is None
+    assert over(NOTES).ask(question, explain=False, abstain=False).answer in ("yes", "no")
+
+
+def test_the_end_of_a_very_long_passage_can_settle_it(readers, passage):
+    filler = [f"Crate {number} was counted on a rainy day." for number in range(150)]
+    long = passage("Depot", [*filler, "The lighthouse keeper is called Ingrid Solberg."])
+    judged = judge("Is the lighthouse keeper called Ingrid Solberg?", [long], readers.main.generator)
+    assert judged.reading.text == "yes" and not judged.is_unstated
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Is Mira Holt Danish?", True),
+        ("Is Mira Sand a writer?", False),
+        ("Are Mira Holt and Bo Wu writers?", False),
+        ("Who is Mira Holt?", False),
+    ],
+)
+def test_a_gap_shows_only_in_a_text_about_the_subject(passage, question, expected):
+    assert is_about_one_found_thing(question, [passage("Mira Holt", NOTES["Mira Holt"])]) is expected
+
+
+@given(st.lists(st.sampled_from([YES, NO, UNSTATED]), min_size=1))
+def test_one_no_settles_it_and_a_yes_takes_all(each):
+    assert of_all(each) == (NO if NO in each else UNSTATED if UNSTATED in each else YES)
