@@ -22,6 +22,17 @@ _RELATIVE = re.compile(
     r"|(?<=\w )(?:where|when))(?= \S+ \S)|, (?:who|whose|which)\b(?=.*,)",
     re.IGNORECASE,
 )
+_OF_THE_ASKER = re.compile(rf"(?i:\b(?:{_AUXILIARY}|am|may|must|shall|if|when)) (?:[Ii]|we)\b|\b(?:my|our)\b")
+_ADDRESSED = {
+    "I": "you",
+    "i": "you",
+    "we": "you",
+    "me": "you",
+    "us": "you",
+    "my": "your",
+    "our": "your",
+    "am": "are",
+}
 _PLURAL = r"(?!has\b|was\b|does\b|its\b)(?:[a-z]+[^\Wsui]s|people|children)\b"
 _SEVERAL = re.compile(
     r"(?:list|name all)\b"
@@ -79,6 +90,13 @@ def single_claim(question: str) -> str | None:
         return None
     *_, verb = _OPENING_VERB.finditer(question)
     return None if re.search(r"\b(?:and|both)\b", claim := question[verb.end() :].strip()) else claim
+
+
+def in_second_person(question: str) -> str | None:
+    """A question about the asker, as a text that addresses them would put it."""
+    if not _OF_THE_ASKER.search(question):
+        return None
+    return WORD.sub(lambda word: _ADDRESSED.get(word[0], word[0]), question)
 
 
 def is_side_by_side(question: str) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from hoptrail.core.answer import Reading
 from hoptrail.core.passage import Passage
-from hoptrail.core.text import terms
+from hoptrail.core.text import WORD, terms
 from hoptrail.reader.compute.dates import find_dates
+from hoptrail.reader.compute.quantities import NUMBER_WORDS
 
 _BEFORE_A_PLACE = r"\b(?:born|died|lived|lives|based|located|situated|buried|raised) (?:in|near) "
 _ROOM_NUMBER_DIGITS = 3
@@ -16,9 +17,9 @@ def is_grounded(reading: Reading, question: str, passages: Sequence[Passage]) ->
     """A generated answer may rework the passages' words and echo the question's, but may bring none."""
     if reading.kind != "generated":
         return True
-    said = set(terms(reading.text or ""))
-    read = said.intersection(term for passage in passages for term in terms(passage.titled_text))
-    return bool(read) and said <= read.union(terms(question))
+    said = set(terms(_in_digits(reading.text or "")))
+    read = said.intersection(term for passage in passages for term in terms(_in_digits(passage.titled_text)))
+    return bool(read) and said <= read.union(terms(_in_digits(question)))
 
 
 def is_of_another_sort(reading: Reading, question: str, passages: Sequence[Passage]) -> bool:
@@ -31,3 +32,8 @@ def is_of_another_sort(reading: Reading, question: str, passages: Sequence[Passa
     as_place = re.compile(rf"{_BEFORE_A_PLACE}{re.escape(text)}(?![\w'’])")
     having = [passage.text for passage in passages if text in passage.text]
     return asked[0] == "who" and bool(having) and not any(text in as_place.sub("", its) for its in having)
+
+
+def _in_digits(text: str) -> str:
+    """A generator writes "4 months" for "four months"."""
+    return WORD.sub(lambda word: str(NUMBER_WORDS.get(word[0].lower(), word[0])), text)

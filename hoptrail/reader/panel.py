@@ -9,7 +9,7 @@ from hoptrail.core.answer import NO_READING, Reading, SubQuestion
 from hoptrail.core.settings import Preset
 from hoptrail.core.subjects import resemblance
 from hoptrail.core.trail import Trail
-from hoptrail.reader.asking import Wanted, wants_several
+from hoptrail.reader.asking import Wanted, in_second_person, wants_several
 from hoptrail.reader.calibration import Calibration, Shortcut
 from hoptrail.reader.compute.stated import compare_stated
 from hoptrail.reader.features.choice import CHOICE, fits_question, is_step_answer, place_in_chain, whole
@@ -29,7 +29,7 @@ COMPUTED_GATE = 3.0
 _CLEARLY = 1.0
 # Chosen on HotpotQA's tuning questions, and checked on 2Wiki's and MuSiQue's training ones.
 _DOUBTFUL_CHAIN, _HOPELESS_STEP = 0.3, -4.0
-_MOST_UNCOVERED = 0.5
+_MOST_UNCOVERED, _ANSWER_ABOVE = 0.5, 1.0
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,7 @@ class Panel:
         return Verdict(reading, scaling.probability(log_odds) if scaling else None)
 
     def _chosen(self, hearing: Hearing, abstain: bool) -> tuple[Reading, float] | None:
-        # The gate wants the question's words in the chain, and they seldom are where the answer is no.
-        gated = abstain and not is_about_one_found_thing(hearing.question, hearing.passages)
-        gate = self._gate(hearing) if gated else math.inf
+        gate = self._gate(hearing) if abstain and not _is_vouched_for(hearing) else math.inf
         if gate < self.calibration.least_gate:
             return None
         if (sure := self._sure(hearing)) and gate + sure[1] >= self.calibration.least_support + _CLEARLY:
@@ -103,6 +101,14 @@ class Panel:
         if not stepped or resemblance(text, parts.steps[-1].answer) > 0.5:
             return reading
         return replace(reading, steps=(*parts.steps, SubQuestion(parts.rest, reading.text or "", last.id)))
+
+
+def _is_vouched_for(hearing: Hearing) -> bool:
+    """The gate wants the question's words in the chain. A false claim lacks them, as does "Do I get...?"."""
+    if hearing.wanted is Wanted.YES_OR_NO:
+        return is_about_one_found_thing(hearing.question, hearing.passages)
+    asked = in_second_person(hearing.question)
+    return bool(asked and hearing.readers.extractive.find(asked, hearing.passages).margin > _ANSWER_ABOVE)
 
 
 def _is_fit_to_give(reading: Reading, hearing: Hearing) -> bool:

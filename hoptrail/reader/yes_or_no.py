@@ -56,7 +56,8 @@ def is_about_one_found_thing(question: str, passages: Sequence[Passage]) -> bool
     claim = single_claim(question) or ""
     first_term = terms(claim)[:1]
     named = (terms(claim[start:end]) for start, end in name_spans(claim))
-    subject = max((name for name in named if name[:1] == first_term), key=len, default=first_term)
+    # A longer run of capitals may go on into what is claimed, as in "Is Ann Lee Danish?".
+    subject = max((name[:2] for name in named if name[:1] == first_term), key=len, default=first_term)
     held = {term for passage in passages for term in terms(passage.titled_text)}
     return bool(subject) and held.issuperset(subject)
 

@@ -1,7 +1,8 @@
 import pytest
 
 from hoptrail.core.answer import Reading
-from hoptrail.reader.grounding import is_of_another_sort
+from hoptrail.reader.asking import in_second_person
+from hoptrail.reader.grounding import is_grounded, is_of_another_sort
 
 
 @pytest.mark.parametrize(
@@ -18,3 +19,32 @@ from hoptrail.reader.grounding import is_of_another_sort
 )
 def test_only_a_plain_mismatch_of_sorts_is_withheld(passage, question, answer, text, wrong):
     assert is_of_another_sort(Reading(answer, "span"), question, [passage("", text)]) == wrong
+
+
+@pytest.mark.parametrize(("answer", "grounded"), [("4 months", True), ("5 months", False)])
+def test_a_number_is_the_same_in_digits(passage, answer, grounded):
+    text = passage("Joining", "Probation lasts four months.")
+    assert is_grounded(Reading(answer, "generated"), "How long is probation?", [text]) is grounded
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("When do I get my pay?", "When do you get your pay?"),
+        ("Who runs our pension?", "Who runs your pension?"),
+        ("Who wrote My Fair Lady after World War I?", None),
+    ],
+)
+def test_only_the_asker_is_addressed(question, expected):
+    assert in_second_person(question) == expected
+
+
+def test_a_question_about_the_asker_need_not_share_the_text_s_words(over):
+    notes = over(
+        {
+            "Pay": "Salaries are paid on the 25th of each month. Pay is reviewed once a year, in October.",
+            "Rooms": "The Kestrel Room has 24 seats. The Curlew Room has 14.",
+        }
+    )
+    assert "25th" in notes.ask("When do I get paid?", explain=False).answer
+    assert notes.ask("How much overtime pay do I get?", explain=False).answer is None

@@ -66,7 +66,7 @@ _SMALL = re.findall(
     seventeen eighteen nineteen""",
 )
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_NUMBER_WORDS = (
+NUMBER_WORDS = (
     {word: number for number, word in enumerate(_SMALL)}
     | {word: 20 + 10 * place for place, word in enumerate(_TENS)}
     | {"twice": 2, "duo": 2, "trio": 3, "quartet": 4, "quintet": 5, "sextet": 6}
@@ -83,7 +83,7 @@ _SHORT_SCALES = {"k": 10**3, "m": 10**6, "bn": 10**9, "b": 10**9}
 
 _UNIT = "|".join(spelling for units in _UNITS.values() for spelling in units).replace(" ", "[ ]")
 _FIGURES = r"\d{1,3}(?:[,\u202f\xa0\ ]\d{3}(?!\d))+(?:\.\d+)?|\d{1,15}(?:\.\d+)?"
-_WORD = rf"(?:{'|'.join([*_NUMBER_WORDS, *_SCALES])})\b"
+_WORD = rf"(?:{'|'.join([*NUMBER_WORDS, *_SCALES])})\b"
 _QUANTITY = re.compile(
     rf"""(?<![\w.,])(?:(?:US)?(?P<currency>[$€£])\s?)?
     (?:
@@ -189,5 +189,5 @@ def _spelled(words: str) -> int:
         if (scale := _SCALES.get(word, 0)) >= 1000:
             total, group = total + (group or 1) * scale, 0
         else:
-            group = (group or 1) * scale if scale else group + _NUMBER_WORDS.get(word, 0)
+            group = (group or 1) * scale if scale else group + NUMBER_WORDS.get(word, 0)
     return total + group
