@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from hoptrail.core.answer import Reading
 from hoptrail.core.passage import Passage
-from hoptrail.core.text import WORD, terms
+from hoptrail.core.text import terms
 from hoptrail.reader.compute.dates import find_dates
 from hoptrail.reader.compute.quantities import NUMBER_WORDS
 
 _BEFORE_A_PLACE = r"\b(?:born|died|lived|lives|based|located|situated|buried|raised) (?:in|near) "
 _ROOM_NUMBER_DIGITS = 3
+_LONE_NUMBER = re.compile(rf"(?<![\w-])(?ai:{'|'.join(NUMBER_WORDS)})(?![\w-])")
 
 
 def is_grounded(reading: Reading, question: str, passages: Sequence[Passage]) -> bool:
@@ -36,4 +37,4 @@ def is_of_another_sort(reading: Reading, question: str, passages: Sequence[Passa
 
 def _in_digits(text: str) -> str:
     """A generator writes "4 months" for "four months"."""
-    return WORD.sub(lambda word: str(NUMBER_WORDS.get(word[0].lower(), word[0])), text)
+    return _LONE_NUMBER.sub(lambda word: str(NUMBER_WORDS[word[0].lower()]), text)

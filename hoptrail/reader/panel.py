@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Self
 
 from hoptrail.core.answer import NO_READING, Reading, SubQuestion
+from hoptrail.core.phrasing import in_second_person
 from hoptrail.core.settings import Preset
 from hoptrail.core.subjects import resemblance
 from hoptrail.core.trail import Trail
-from hoptrail.reader.asking import Wanted, in_second_person, wants_several
+from hoptrail.reader.asking import Wanted, wants_several
 from hoptrail.reader.calibration import Calibration, Shortcut
 from hoptrail.reader.compute.stated import compare_stated
 from hoptrail.reader.features.choice import CHOICE, fits_question, is_step_answer, place_in_chain, whole

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from hoptrail.core.answer import Reading
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage
+from hoptrail.core.phrasing import as_inverted
 from hoptrail.core.text import terms, words
-from hoptrail.reader.asking import as_yes_or_no, single_claim
+from hoptrail.reader.asking import single_claim
 from hoptrail.reader.windows import windows
 from hoptrail.runtime.generator import Generator
 
 # The wording and the threshold were chosen on HotpotQA's training and tuning questions, and on our own.
 _OPTIONS = ("Yes", "No", "It's impossible to say")
 _UNSTATED_ABOVE = 0.2
-_FIRST_TOKENS = 6
+_BEAMS = 6
 _UNSAID_OPTION = 1e-4
 
 
@@ -37,8 +38,9 @@ class Judgement:
 
 def judge(question: str, passages: Sequence[Passage], generator: Generator) -> Judgement:
     """By the window that says most of it."""
+    asked = inverted.text if (inverted := as_inverted(question)) else question
     listed = "".join(f"\n- {option}" for option in _OPTIONS)
-    ending = f"\n\nBased on the text above, {as_yes_or_no(question)}\n\nOPTIONS:{listed}"
+    ending = f"\n\nBased on the text above, {asked}\n\nOPTIONS:{listed}"
     room = max(generator.window - generator.count_tokens(ending), generator.window // 2)
     found = windows(question, passages, room, generator.count_tokens)
     return min((_judged(window.text + ending, generator) for window in found), key=lambda j: j.unstated)
@@ -54,17 +56,18 @@ def of_all(each: Sequence[Judgement]) -> Judgement:
 def is_about_one_found_thing(question: str, passages: Sequence[Passage]) -> bool:
     """Only then does "impossible to say" show a gap. Of what the text never names, a model goes by memory."""
     claim = single_claim(question) or ""
-    first_term = terms(claim)[:1]
-    named = (terms(claim[start:end]) for start, end in name_spans(claim))
-    # A longer run of capitals may go on into what is claimed, as in "Is Ann Lee Danish?".
-    subject = max((name[:2] for name in named if name[:1] == first_term), key=len, default=first_term)
+    asked = terms(claim)
     held = {term for passage in passages for term in terms(passage.titled_text)}
-    return bool(subject) and held.issuperset(subject)
+    # A longer run of capitals may go on into what is claimed, as in "Is Ann Lee Danish?".
+    named = (terms(claim[start:end])[:2] for start, end in name_spans(claim))
+    if subject := next((name for name in named if name and name[0] in asked[:2]), None):
+        return held.issuperset(subject)
+    return len(held.intersection(asked)) > 1 and asked[0] in held
 
 
 def _judged(prompt: str, generator: Generator) -> Judgement:
     """By the first token alone: a beam would stop at three short answers, before the long one is finished."""
-    said = generator.generate(prompt, 1, _FIRST_TOKENS)
+    said = generator.generate(prompt, 1, _BEAMS)
     chances = [
         _UNSAID_OPTION + sum(one.probability for one in said if words(one.text) == words(option)[:1])
         for option in _OPTIONS

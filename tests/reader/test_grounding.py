@@ -1,7 +1,7 @@
 import pytest
 
 from hoptrail.core.answer import Reading
-from hoptrail.reader.asking import in_second_person
+from hoptrail.core.phrasing import in_second_person
 from hoptrail.reader.grounding import is_grounded, is_of_another_sort
 
 
@@ -31,6 +31,7 @@ def test_a_number_is_the_same_in_digits(passage, answer, grounded):
     ("question", "expected"),
     [
         ("When do I get my pay?", "When do you get your pay?"),
+        ("What do I do if I'm ill at 9 am?", "What do you do if you are ill at 9 am?"),
         ("Who runs our pension?", "Who runs your pension?"),
         ("Who wrote My Fair Lady after World War I?", None),
     ],

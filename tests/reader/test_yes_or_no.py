@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hoptrail.reader.asking import Wanted, as_yes_or_no, wanted
+from hoptrail.core.phrasing import as_inverted
+from hoptrail.reader.asking import Wanted, wanted
 from hoptrail.reader.yes_or_no import Judgement, is_about_one_found_thing, judge, of_all
 
 NOTES = {
@@ -23,6 +24,10 @@ YES, NO, UNSTATED = Judgement(0.8, 0.1, 0.1), Judgement(0.1, 0.8, 0.1), Judgemen
         "Is the firm that owns the ship on which Holt sailed still trading?",
         "Can you tell me whether Holt keeps bees?",
         "Is Holt a writer or not?",
+        "Will HR pay for my taxi?",
+        "Can't I work from home?",
+        "Was Doctor Who made by the BBC?",
+        "Are Holt and Wu both people who write books?",
     ],
 )
 def test_these_ask_for_a_yes_or_no(question):
@@ -39,6 +44,14 @@ def test_these_ask_for_a_yes_or_no(question):
         "Do Re Mi was released in which year?",
         "Is Holt a writer or a painter?",
         "Is Holt a writer? Where was she born?",
+        "Acme Inc. is based in this city.",
+        "Am I paid weekly or monthly?",
+        "I am travelling. Should I take the train or the plane?",
+        "Can you describe the refund policy?",
+        "Does anybody know the wifi password?",
+        "May I ask when the office opens?",
+        "Does the handbook say who approves my leave?",
+        "Must Love Dogs is a film by which American director?",
     ],
 )
 def test_these_only_open_like_one(question):
@@ -46,7 +59,7 @@ def test_these_only_open_like_one(question):
 
 
 def test_a_negated_question_asks_the_same():
-    assert as_yes_or_no("Isn't Holt a writer?") == "Is Holt a writer?"
+    assert as_inverted("Isn't Holt a writer?").text == "Is Holt a writer?"
 
 
 @pytest.mark.parametrize(
@@ -84,6 +97,9 @@ def test_the_end_of_a_very_long_passage_can_settle_it(readers, passage):
         ("Is Mira Sand a writer?", False),
         ("Are Mira Holt and Bo Wu writers?", False),
         ("Who is Mira Holt?", False),
+        ("Is the writer Bo Wu Danish?", False),
+        ("Can I keep a gun?", False),
+        ("Can I keep bees?", True),
     ],
 )
 def test_a_gap_shows_only_in_a_text_about_the_subject(passage, question, expected):

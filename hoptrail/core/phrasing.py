@@ -1,0 +1,63 @@
+"""Questions that open with their verb, and questions about the asker."""
+
+import re
+from dataclasses import dataclass
+
+AUXILIARY = r"(?:is|was|are|were|do|does|did|has|have|had|can|could|will|would|should)"
+
+_VERB = rf"(?:{AUXILIARY}|am|may|might|must|shall)"
+_NAME_OR_MONTH = r"(?-i:(?:Will|May) (?:\d|[A-Z][a-z]+['’]s\b|[A-Z][^?]*$))"
+# A capital tells a new sentence from "Apple Inc. is".
+_OPENING_VERB = re.compile(
+    rf"(?:^|(?<=\w\w[.?!] )(?=(?-i:[A-Z])))(?!{_NAME_OR_MONTH})({_VERB})(?:n?['’]t)? ", re.IGNORECASE
+)
+_TELLING = (
+    r"(?:tell|know|known|say|ask|name|list|give|explain|remember|remind|recall|find|show|describe|summari[sz]e"
+    r"|provide|identify|check|look|help|state|mention|idea)"
+)
+_REQUEST = re.compile(
+    rf"(?:(?:you|(?:any|some)(?:one|body)) (?:please |happen to )?{_TELLING}|I (?:know|ask))\b"
+    r"(?! (?:me |us )?(?:if|whether)\b)",
+    re.IGNORECASE,
+)
+_QUESTION_WORD = r"(?:what|which|who|whom|whose|when|where|why|how)\b"
+_EMBEDDED = re.compile(rf"\b{_TELLING} (?:me |us )?{_QUESTION_WORD}")
+_RELATIVE = re.compile(
+    r"(?:\b(?:the|an?|both)(?: [\w-]+){1,3}(?<! of)(?<! by) (?:who|whom|whose|which)|(?<=\w )(?:where|when))"
+    r"(?= \S+ \S)|, (?:who|whose|which)\b(?=.*,)"
+)
+_OF_THE_ASKER = re.compile(rf"(?i:\b(?:{_VERB}|if|when) (?:I|we)\b)|\b(?:my|our)\b|^(?:My|Our) [a-z]")
+_ADDRESSED = {"i'm": "you are", "i am": "you are", "am i": "are you", "my": "your", "our": "your"}
+_FIRST_PERSON = re.compile(r"\b(?:I['’]m|I am|am I|I|we|my|our)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Inverted:
+    lead: str
+    """Any sentences before the one that asks."""
+    verb: str
+    """Without a "n't", as "Isn't it?" asks the same as "Is it?"."""
+    claim: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.lead}{self.verb} {self.claim}"
+
+
+def as_inverted(question: str) -> Inverted | None:
+    """If its last sentence opens with a verb, and is neither a request nor has a question word of its own."""
+    if not (verbs := list(_OPENING_VERB.finditer(question))):
+        return None
+    lead, claim = question[: verbs[-1].start()], question[verbs[-1].end() :]
+    # Within a sentence, one with a capital belongs to a name.
+    asking = re.search(rf"(?:^|[.?!] )(?i:{_QUESTION_WORD})|\b{_QUESTION_WORD}", _RELATIVE.sub("", question))
+    if asking or _REQUEST.match(claim) or _EMBEDDED.search(claim):
+        return None
+    return Inverted(lead, verbs[-1][1], claim)
+
+
+def in_second_person(question: str) -> str | None:
+    """A question about the asker, as a text that addresses them would put it."""
+    if not _OF_THE_ASKER.search(question):
+        return None
+    return _FIRST_PERSON.sub(lambda said: _ADDRESSED.get(said[0].lower().replace("’", "'"), "you"), question)
