@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 AUXILIARY = r"(?:is|was|are|were|do|does|did|has|have|had|can|could|will|would|should)"
+QUESTION_WORD = r"(?:what|which|who|whom|whose|when|where|why|how)\b"
 
 _VERB = rf"(?:{AUXILIARY}|am|may|might|must|shall)"
 _NAME_OR_MONTH = r"(?-i:(?:Will|May) (?:\d|[A-Z][a-z]+['’]s\b|[A-Z][^?]*$))"
@@ -20,8 +21,7 @@ _REQUEST = re.compile(
     r"(?! (?:me |us )?(?:if|whether)\b)",
     re.IGNORECASE,
 )
-_QUESTION_WORD = r"(?:what|which|who|whom|whose|when|where|why|how)\b"
-_EMBEDDED = re.compile(rf"\b{_TELLING} (?:me |us )?{_QUESTION_WORD}")
+_EMBEDDED = re.compile(rf"\b{_TELLING} (?:me |us )?{QUESTION_WORD}")
 _RELATIVE = re.compile(
     r"(?:\b(?:the|an?|both)(?: [\w-]+){1,3}(?<! of)(?<! by) (?:who|whom|whose|which)|(?<=\w )(?:where|when))"
     r"(?= \S+ \S)|, (?:who|whose|which)\b(?=.*,)"
@@ -50,7 +50,7 @@ def as_inverted(question: str) -> Inverted | None:
         return None
     lead, claim = question[: verbs[-1].start()], question[verbs[-1].end() :]
     # Within a sentence, one with a capital belongs to a name.
-    asking = re.search(rf"(?:^|[.?!] )(?i:{_QUESTION_WORD})|\b{_QUESTION_WORD}", _RELATIVE.sub("", question))
+    asking = re.search(rf"(?:^|[.?!] )(?i:{QUESTION_WORD})|\b{QUESTION_WORD}", _RELATIVE.sub("", question))
     if asking or _REQUEST.match(claim) or _EMBEDDED.search(claim):
         return None
     return Inverted(lead, verbs[-1][1], claim)

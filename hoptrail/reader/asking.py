@@ -3,10 +3,10 @@
 import re
 from enum import IntEnum
 
-from hoptrail.core.phrasing import AUXILIARY, as_inverted
+from hoptrail.core.phrasing import AUXILIARY, QUESTION_WORD, as_inverted
 from hoptrail.core.text import WORD, term
 
-_QUESTION_WORD = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.IGNORECASE)
+_QUESTION_WORD = re.compile(rf"\b{QUESTION_WORD}", re.IGNORECASE)
 _PLURAL = r"(?!has\b|was\b|does\b|its\b)(?:[a-z]+[^\Wsui]s|people|children)\b"
 _SEVERAL = re.compile(
     r"(?:list|name all)\b"

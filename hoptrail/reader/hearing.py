@@ -129,8 +129,8 @@ class Hearing:
     def _whole(self) -> list[Reading]:
         if self.judgement:
             return [self.judgement.reading]
-        # A beam here would take a quarter longer, and gains nothing on HotpotQA's tuning questions.
         shown = [*self._condensed.values()]
+        # A beam here would take a quarter longer, and gains nothing on HotpotQA's tuning questions.
         return self._dated(self.readers.main.readings(self.question, self.passages, 1, shown))
 
     @cached_property

@@ -30,6 +30,7 @@ COMPUTED_GATE = 3.0
 _CLEARLY = 1.0
 # Chosen on HotpotQA's tuning questions, and checked on 2Wiki's and MuSiQue's training ones.
 _DOUBTFUL_CHAIN, _HOPELESS_STEP = 0.3, -4.0
+# A share of the question, and the extractor's log-odds. Chosen on model-written everyday questions.
 _MOST_UNCOVERED, _ANSWER_ABOVE = 0.5, 1.0
 
 
