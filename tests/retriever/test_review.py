@@ -46,15 +46,16 @@ def test_a_review_moves_the_chain_and_the_ranking(sample):
 
 
 def test_the_reader_takes_the_loop_past_a_passage_that_has_no_answer(over):
+    # The extractor's odds here are clear of the thresholds, as int8 rounds differently on each processor.
     texts = [
-        "The Orbit team owns the billing service.",
+        "The Orbit team handles refunds.",
         "Priya Nair leads the Orbit team.",
-        "The Comet team owns search.",
+        "The Comet team handles search.",
     ]
     hoptrail = over(dict(zip("123", texts, strict=True)))
     unread = hoptrail.with_loop(replace(hoptrail.loop, reader=None))
-    hops = [h.search("Who leads the team that owns billing?").hops for h in (unread, hoptrail)]
-    assert hops == [1, 2] and hoptrail.search("Which team owns billing?").hops == 1
+    hops = [h.search("Who leads the team that handles refunds?").hops for h in (unread, hoptrail)]
+    assert hops == [1, 2] and hoptrail.search("Which team handles refunds?").hops == 1
 
 
 def test_of_close_chains_the_reader_picks_the_one_that_ends_in_an_answer(over):
