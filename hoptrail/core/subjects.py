@@ -1,7 +1,7 @@
 """What a passage is about, and where a text names it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hoptrail.core.passage import Passage, Span
 from hoptrail.core.text import WORD, bare_title, fold, terms, words
@@ -59,3 +59,8 @@ def resemblance(one: str, other: str) -> float:
     """The F1 of two names' words."""
     ours, theirs = (set(words(text)) - {"a", "an", "the"} for text in (one, other))
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+def held_terms(passages: Iterable[Passage]) -> set[str]:
+    """Those of their headings and their text."""
+    return {found for passage in passages for found in terms(passage.titled_text)}

@@ -8,7 +8,7 @@ from hoptrail.core.answer import Reading
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import words
 from hoptrail.reader.spans import snap
-from hoptrail.reader.windows import windows
+from hoptrail.reader.windows import windows_before
 from hoptrail.runtime.generator import Generation, Generator
 
 UNANSWERABLE = "unanswerable"
@@ -52,7 +52,7 @@ def prompts(
 ) -> list[tuple[str, float]]:
     """One for each window, with a weight: a model is just as sure when the window is beside the point."""
     ending = f"\n\nQ: {question}\nA:"
-    found = windows(question, passages, max(limit - size(ending), limit // 2), size)
+    found = windows_before(ending, question, passages, limit, size)
     return [(window.text + ending, (1 + window.relevance) / (1 + found[0].relevance)) for window in found]
 
 

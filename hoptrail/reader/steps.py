@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from hoptrail.core.answer import SubQuestion
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage, Span
-from hoptrail.core.subjects import is_about_a_person, mentions, names, resemblance, subject, with_marks
+from hoptrail.core.subjects import (
+    held_terms,
+    is_about_a_person,
+    mentions,
+    names,
+    resemblance,
+    subject,
+    with_marks,
+)
 from hoptrail.core.text import WORD, term, terms, words
 from hoptrail.reader.descriptions import Clues, description, with_kin_spelled_out
 from hoptrail.reader.extractive import ExtractiveReader, Findings
@@ -96,7 +104,7 @@ def _shared_names(question: str, passage: Passage, later: Sequence[Passage]) -> 
 
 
 def _described(question: str, passage: Passage, later: Sequence[Passage]) -> Span | None:
-    here, ahead = set(terms(passage.titled_text)), {t for other in later for t in terms(other.titled_text)}
+    here, ahead = held_terms([passage]), held_terms(later)
     clues = Clues(set(terms(f"{passage.title} {passage.sentence(0)}")), here - ahead, ahead - here)
     titled = [span for name in names(passage) for span in mentions(name, question)]
     named = [span for span in name_spans(question) if set(terms(question[slice(*span)])) <= here]

@@ -57,6 +57,13 @@ class Window:
         return None
 
 
+def windows_before(
+    ending: str, question: str, passages: Sequence[Passage], limit: int, size: Callable[[str], int]
+) -> list[Window]:
+    """For prompts of `limit` tokens with that ending, which is given half of them at most."""
+    return windows(question, passages, max(limit - size(ending), limit // 2), size)
+
+
 def windows(
     question: str, passages: Sequence[Passage], budget: int, size: Callable[[str], int]
 ) -> list[Window]:

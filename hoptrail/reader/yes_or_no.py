@@ -7,9 +7,10 @@ from hoptrail.core.answer import Reading
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage
 from hoptrail.core.phrasing import as_inverted
+from hoptrail.core.subjects import held_terms
 from hoptrail.core.text import terms, words
 from hoptrail.reader.asking import single_claim
-from hoptrail.reader.windows import windows
+from hoptrail.reader.windows import windows_before
 from hoptrail.runtime.generator import Generator
 
 # The wording and the threshold were chosen on HotpotQA's training and tuning questions, and on our own.
@@ -41,8 +42,7 @@ def judge(question: str, passages: Sequence[Passage], generator: Generator) -> J
     asked = inverted.text if (inverted := as_inverted(question)) else question
     listed = "".join(f"\n- {option}" for option in _OPTIONS)
     ending = f"\n\nBased on the text above, {asked}\n\nOPTIONS:{listed}"
-    room = max(generator.window - generator.count_tokens(ending), generator.window // 2)
-    found = windows(question, passages, room, generator.count_tokens)
+    found = windows_before(ending, question, passages, generator.window, generator.count_tokens)
     return min((_judged(window.text + ending, generator) for window in found), key=lambda j: j.unstated)
 
 
@@ -57,7 +57,7 @@ def is_about_one_found_thing(question: str, passages: Sequence[Passage]) -> bool
     """Only then does "impossible to say" show a gap. Of what the text never names, a model goes by memory."""
     claim = single_claim(question) or ""
     asked = terms(claim)
-    held = {term for passage in passages for term in terms(passage.titled_text)}
+    held = held_terms(passages)
     # A longer run of capitals may go on into what is claimed, as in "Is Ann Lee Danish?".
     named = (terms(claim[start:end])[:2] for start, end in name_spans(claim))
     if subject := next((name for name in named if name and name[0] in asked[:2]), None):

@@ -6,7 +6,7 @@ from hoptrail.core.answer import SubQuestion
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage
 from hoptrail.core.phrasing import as_inverted
-from hoptrail.core.subjects import mentions, names
+from hoptrail.core.subjects import held_terms, mentions, names
 from hoptrail.core.text import WORD, term, terms
 
 _MOST_LISTED = 3
@@ -20,7 +20,7 @@ def found_so_far(question: str, passages: Sequence[Passage], steps: Sequence[Sub
 
 def missing(question: str, passages: Sequence[Passage], open_question: str | None) -> str:
     """A name that was not found, or else the step that is left, or else the words that were not."""
-    held = {found for passage in passages for found in terms(passage.titled_text)}
+    held = held_terms(passages)
     asked = f"{inverted.lead} {inverted.claim}" if (inverted := as_inverted(question)) else question
     # The first word has a capital anyway.
     named = [asked[start:end] for start, end in name_spans(asked) if start or " " in asked[:end]]

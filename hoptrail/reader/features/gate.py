@@ -5,7 +5,7 @@ None comes from a generator, which answers as readily from memory.
 
 from math import nan
 
-from hoptrail.core.subjects import mentions, names, resemblance
+from hoptrail.core.subjects import held_terms, mentions, names, resemblance
 from hoptrail.core.text import term, terms
 from hoptrail.reader.asking import focus, is_side_by_side
 from hoptrail.reader.hearing import Hearing
@@ -84,7 +84,7 @@ def bridged(h: Hearing) -> float:
 def focus_met(h: Hearing) -> float:
     """How much of what is asked for the chain has."""
     asked = set(map(term, focus(h.question)))
-    held = {t for passage in h.passages for t in terms(passage.titled_text)}
+    held = held_terms(h.passages)
     return len(asked & held) / len(asked) if asked else nan
 
 
