@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 Span = tuple[int, int]
 
-_ROW_START = 300
-
 
 @dataclass(frozen=True, slots=True)
 class Link:
@@ -13,6 +11,20 @@ class Link:
 
     target: str
     anchor: str
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    """A row's place and cells, so that rows can be filtered and counted without parsing their text."""
+
+    table: str
+    """The table's id, which all of its rows share."""
+    number: int
+    """The row's place in the table, from 0. A row that is too long for one passage has several."""
+    rows: int
+    """The number of rows that the table has."""
+    cells: tuple[tuple[str, str], ...]
+    """Each filled cell's header and text. The header is empty where it is not known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +40,13 @@ class Passage:
     page: int | None = None
     aliases: tuple[str, ...] = ()
     links: tuple[Link, ...] = ()
+    context: tuple[str, ...] = ()
+    """Its file's folders, and the file's name where the title does not say it."""
+    date: str | None = None
+    """The date that its document states for itself."""
+    subject: str | None = None
+    """What it is about, where that is not its title: the name of its row or section, or what "It" means."""
+    row: TableRow | None = None
 
     def sentence(self, index: int) -> str:
         start, end = self.sentences[index]
@@ -35,14 +54,12 @@ class Passage:
 
     @property
     def heading(self) -> str:
-        return ", ".join(filter(None, (self.title, self.section)))
+        """All that is said of the passage beside its text."""
+        return ", ".join(filter(None, (*self.context, self.title, self.date, self.section)))
 
     @property
     def topic(self) -> str:
-        """Its title, unless it is a row or a section with a name of its own, which is then its last alias."""
-        name = self.aliases[-1] if self.aliases else ""
-        own = name and ((self.section or "").endswith(name) or f": {name};" in f"{self.text[:_ROW_START]};")
-        return name if own else self.title
+        return self.subject or self.title
 
     @property
     def titled_text(self) -> str:

@@ -29,7 +29,8 @@ class Query:
 
 
 def analyzed(passage: Passage) -> Analyzed:
-    return " ".join(terms(passage.title)), " ".join(terms(f"{passage.section or ''} {passage.text}"))
+    body = " ".join(filter(None, (*passage.context, passage.date, passage.section, passage.text)))
+    return " ".join(terms(passage.title)), " ".join(terms(body))
 
 
 def write_bm25(passages: Iterable[Analyzed], folder: Path | None, first: int = 0) -> tantivy.Index:

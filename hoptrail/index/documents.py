@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from hoptrail.core.passage import Link, Passage, Span
+from hoptrail.core.passage import Link, Passage, Span, TableRow
 from hoptrail.core.text import WORD, split_sentences, trimmed
 
 # A paragraph up to this size is kept whole, as its author and any benchmark's labels have it.
@@ -27,7 +27,10 @@ class Section:
     heading: str | None = None
     links: tuple[Link, ...] = ()
     page: int | None = None
-    aliases: tuple[str, ...] = ()
+    subject: str | None = None
+    row: TableRow | None = None
+    whole: bool = False
+    """Whether the text has been cut to size already."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,10 @@ class Document:
     source: str | None = None
     aliases: tuple[str, ...] = ()
     id: str | None = None
+    context: tuple[str, ...] = ()
+    date: str | None = None
+    left_out: tuple[tuple[str, int], ...] = ()
+    """Each kind of thing that was not read, such as "chart", and how many there are."""
 
     @classmethod
     def of(cls, title: str, text: str | Sequence[str]) -> "Document":
@@ -61,7 +68,7 @@ class Document:
     def passages(self) -> Iterator[Passage]:
         for section in self.sections:
             place = [self.key, section.heading] if section.heading else [self.key]
-            for text, sentences in _cut(section.text):
+            for text, sentences in _cut(section):
                 if WORD.search(text):
                     yield Passage(
                         id=hashlib.blake2b("\0".join([*place, text]).encode(), digest_size=8).hexdigest(),
@@ -71,17 +78,21 @@ class Document:
                         source=self.source,
                         section=section.heading,
                         page=section.page,
-                        aliases=self.aliases + section.aliases,
+                        aliases=(*self.aliases, section.subject) if section.subject else self.aliases,
                         links=tuple(link for link in section.links if link.anchor in text),
+                        context=self.context,
+                        date=self.date,
+                        subject=section.subject,
+                        row=section.row,
                     )
 
 
-def _cut(text: str | tuple[str, ...]) -> Iterator[tuple[str, tuple[Span, ...]]]:
-    if isinstance(text, tuple):
-        yield _joined(text)
+def _cut(section: Section) -> Iterator[tuple[str, tuple[Span, ...]]]:
+    if isinstance(section.text, tuple):
+        yield _joined(section.text)
         return
-    text = text.strip()
-    for piece in [text] if len(text) <= PASSAGE_CHARS else _paragraphs(text):
+    text = section.text.strip()
+    for piece in [text] if section.whole or len(text) <= PASSAGE_CHARS else _paragraphs(text):
         yield piece, split_sentences(piece)
 
 
@@ -98,10 +109,15 @@ def _joined(sentences: Sequence[str]) -> tuple[str, tuple[Span, ...]]:
 
 def _paragraphs(text: str) -> Iterator[str]:
     for paragraph in _packed(map(str.strip, _BLANK_LINE.split(text)), "\n\n", FRAGMENT_CHARS):
-        if len(paragraph) <= WHOLE_PARAGRAPH_CHARS:
-            yield paragraph
-        else:
-            yield from _packed(_bounded_sentences(paragraph), " ", PASSAGE_CHARS)
+        yield from bounded(paragraph)
+
+
+def bounded(paragraph: str) -> Iterator[str]:
+    """Cut a paragraph at its sentences, if it is too long to be kept whole."""
+    if len(paragraph) <= WHOLE_PARAGRAPH_CHARS:
+        yield paragraph
+    else:
+        yield from _packed(_bounded_sentences(paragraph), " ", PASSAGE_CHARS)
 
 
 def _bounded_sentences(paragraph: str) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """Pieces of files: raw bytes, which any process on any machine can turn into documents."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import bare
 from hoptrail.index.documents import Document, Redirect
 from hoptrail.index.formats.file import File
+from hoptrail.index.formats.registry import FileReader
 
-FileReader = Callable[[bytes, File], Iterable[Document]]
 RecordReader = Callable[[bytes, File], Document | Redirect]
 
 

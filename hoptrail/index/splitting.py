@@ -14,26 +14,14 @@ from xml.etree.ElementTree import ParseError
 
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import LINE_TOO_LONG, MAX_LINE_BYTES, bare, bounded_lines, opened, shown, unpacked
-from hoptrail.index.formats import extracts, markdown, mediawiki, notes, office, pdf, records, tabular, web
+from hoptrail.index.formats import extracts, mediawiki, records
 from hoptrail.index.formats.file import File
-from hoptrail.index.pieces import FileReader, Piece, Problem, RecordReader, Records, WholeFile
+from hoptrail.index.formats.registry import DOCUMENT_READERS
+from hoptrail.index.pieces import Piece, Problem, RecordReader, Records, WholeFile
 
 log = logging.getLogger(__name__)
 
 _MIB = 2**20
-DOCUMENT_READERS: dict[str, tuple[FileReader, int]] = {
-    ".txt": (notes.read_text, 16 * _MIB),
-    **dict.fromkeys([".md", ".markdown"], (markdown.read_markdown, 16 * _MIB)),
-    **dict.fromkeys([".html", ".htm"], (web.read_html, 16 * _MIB)),
-    **dict.fromkeys([".csv", ".tsv"], (tabular.read_csv, 16 * _MIB)),
-    ".json": (tabular.read_json, 64 * _MIB),
-    ".xlsx": (office.read_workbook, 16 * _MIB),
-    ".docx": (office.read_word, 256 * _MIB),
-    ".pptx": (office.read_slides, 256 * _MIB),
-    ".pdf": (pdf.read_pdf, 256 * _MIB),
-}
-"""Each with the size of the largest file that it takes."""
-
 _PIECE_BYTES, _BLANK_BYTES = _MIB, 1000
 _PACKED = r"(?:\.gz|\.bz2)?$"
 _EXTRACT, _LINES = re.compile(rf"wiki_\d+{_PACKED}"), re.compile(rf"\.(?:jsonl|ndjson){_PACKED}")

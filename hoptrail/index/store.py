@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hoptrail.core.errors import DamagedIndexError
-from hoptrail.core.passage import Link, Passage
+from hoptrail.core.passage import Link, Passage, TableRow
 from hoptrail.index.hashing import Hashes, array_bytes, hashes
 from hoptrail.index.origins import Field, Origins
 from hoptrail.index.titles import title_entries
@@ -126,13 +126,34 @@ class Store:
 
 def _encode(p: Passage) -> bytes:
     links = [(link.target, link.anchor) for link in p.links]
+    row = p.row and (p.row.table, p.row.number, p.row.rows, p.row.cells)
     fields = [p.id, p.title, p.text, p.sentences, p.source, p.section, p.page, p.aliases, links]
-    return zlib.compress(_to_json(fields).encode(), 1)
+    return zlib.compress(_to_json([*fields, p.context, p.date, p.subject, row]).encode(), 1)
 
 
 def _decode(record: bytes) -> Passage:
-    id, title, text, sentences, source, section, page, aliases, links = json.loads(zlib.decompress(record))
-    spans = tuple((start, end) for start, end in sentences)
-    return Passage(
-        id, title, text, spans, source, section, page, tuple(aliases), tuple(Link(*k) for k in links)
+    id, title, text, sentences, source, section, page, aliases, links, *more = json.loads(
+        zlib.decompress(record)
     )
+    context, date, subject, row = more or ((), None, _format_1_subject(text, section, aliases), None)
+    return Passage(
+        id,
+        title,
+        text,
+        tuple((start, end) for start, end in sentences),
+        source,
+        section,
+        page,
+        tuple(aliases),
+        tuple(Link(*link) for link in links),
+        tuple(context),
+        date,
+        subject,
+        row and TableRow(row[0], row[1], row[2], tuple((header, cell) for header, cell in row[3])),
+    )
+
+
+def _format_1_subject(text: str, section: str | None, aliases: Sequence[str]) -> str | None:
+    """Format 1 has the name of a row or a section only as the passage's last alias."""
+    name = aliases[-1] if aliases else ""
+    return name if name and ((section or "").endswith(name) or f": {name};" in f"{text};") else None

@@ -37,7 +37,7 @@ class Profile:
         self.sentence_terms = [list(filter(None, map(term, sentence))) for sentence in self.sentence_words]
         self.sentence_phrases = list(map(phrase, self.sentence_terms))
         self.text_phrase = "|".join(self.sentence_phrases)
-        self.title_terms = terms(f"{passage.title} {passage.section or ''}")
+        self.title_terms = terms(passage.heading)
         self.counts = Counter(chain(*self.sentence_terms))
         self.length = self.counts.total()
 

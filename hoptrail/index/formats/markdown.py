@@ -13,13 +13,13 @@ from hoptrail.index.formats.blocks import (
     Block,
     Heading,
     Paragraph,
-    file_document,
     file_link,
     tidy,
     with_wiki_links,
 )
+from hoptrail.index.formats.decoding import decoded
 from hoptrail.index.formats.file import File
-from hoptrail.index.formats.notes import decoded
+from hoptrail.index.formats.sections import file_document
 from hoptrail.index.formats.tables import table
 from hoptrail.index.formats.web import html_blocks
 
@@ -46,6 +46,10 @@ def read_markdown(data: bytes, file: File) -> list[Document]:
     document = file_document(file, (block for node in nodes for block in _blocks(node)), title)
     other_fields = Section("\n\n".join(_FRONT_TITLE.sub("", fields).strip().split("\n")))
     return [replace(document, sections=(*document.sections, other_fields))]
+
+
+def markdown_blocks(text: str) -> Iterator[Block]:
+    return (block for node in Node(_parser.parse(text)).children for block in _blocks(node))
 
 
 def _blocks(node: Node) -> Iterator[Block]:

@@ -12,8 +12,9 @@ from xml.etree import ElementTree
 
 from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document, Redirect
-from hoptrail.index.formats.blocks import Block, Heading, Paragraph, sections, tidy
+from hoptrail.index.formats.blocks import Block, Heading, Paragraph, tidy
 from hoptrail.index.formats.file import File
+from hoptrail.index.formats.sections import sections
 from hoptrail.index.formats.web import html_blocks
 
 _UNPRINTED = re.compile(

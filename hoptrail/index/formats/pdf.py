@@ -10,9 +10,10 @@ from typing import Any
 
 from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document
-from hoptrail.index.formats.blocks import Block, Heading, Paragraph, file_document, tidy
+from hoptrail.index.formats.blocks import Block, Heading, Paragraph, tidy
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.notes import LIST_ITEM
+from hoptrail.index.formats.sections import file_document
 from hoptrail.index.formats.tables import table
 
 # As multiples of the height of the text.

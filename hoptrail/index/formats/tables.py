@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
 from hoptrail.core.passage import Link
@@ -48,7 +49,7 @@ def row(
     text = "; ".join(f"{header}: {cell}" if header else cell for header, cell in cells)
     worded = [cell for _, cell in cells if re.search(r"[^\W\d]", cell)]
     name = next(iter([cell for header, cell in cells if _NAME_COLUMN.fullmatch(header)] or worded), "")
-    return Row(text, links, page, name)
+    return Row(text, links, page, name=name)
 
 
 def has_amounts(line: Iterable[str]) -> bool:
@@ -71,3 +72,24 @@ def _headers(rows: Sequence[list[str]]) -> tuple[list[str], int]:
     return [
         " ".join(dict.fromkeys(filter(None, pair))) for pair in zip_longest(groups, second, fillvalue="")
     ], 2
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Cell:
+    """A merged cell is one object, which stands in each place that it covers."""
+
+    text: str = ""
+    links: tuple[Link, ...] = ()
+    header: bool = False
+    """The format says that it is a header."""
+    emphasised: bool = False
+    """It is bold or shaded, as headers often are."""
+    page: int | None = None
+
+
+def read_table(grid: Iterable[Sequence[Cell]], caption: str = "") -> Iterator[Paragraph]:
+    return table([[c.text for c in line] for line in grid])
+
+
+def read_sheet(grid: Iterable[Sequence[Cell]]) -> Iterator[Paragraph]:
+    return table([[c.text for c in line] for line in grid])

@@ -11,10 +11,11 @@ from typing import Any
 
 from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document
-from hoptrail.index.formats.blocks import Block, Heading, Paragraph, file_document, tidy
+from hoptrail.index.formats.blocks import Block, Heading, Paragraph, tidy
+from hoptrail.index.formats.decoding import decoded
 from hoptrail.index.formats.file import File
-from hoptrail.index.formats.notes import decoded
 from hoptrail.index.formats.records import Record, read_record
+from hoptrail.index.formats.sections import file_document
 from hoptrail.index.formats.tables import row, table
 
 _DELIMITERS = ",;\t|"

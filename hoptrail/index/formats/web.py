@@ -8,9 +8,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from hoptrail.core.passage import Link
 from hoptrail.index.documents import Document
-from hoptrail.index.formats.blocks import Block, Heading, Paragraph, file_document, file_link, tidy
+from hoptrail.index.formats.blocks import Block, Heading, Paragraph, file_link, tidy
+from hoptrail.index.formats.decoding import decoded
 from hoptrail.index.formats.file import File
-from hoptrail.index.formats.notes import decoded
+from hoptrail.index.formats.sections import file_document
 from hoptrail.index.formats.tables import table
 
 # A hidden element with an id is often a panel that a click opens.

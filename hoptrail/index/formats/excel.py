@@ -1,62 +1,29 @@
-"""Word, PowerPoint and Excel files."""
+"""Excel files."""
 
 import datetime
 import re
 import warnings
-import zipfile
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from io import BytesIO
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document
-from hoptrail.index.formats.blocks import Block, Heading, Paragraph, file_document, tidy
+from hoptrail.index.formats.blocks import Block, Heading, Paragraph, tidy
 from hoptrail.index.formats.file import File
+from hoptrail.index.formats.packages import package
+from hoptrail.index.formats.sections import file_document
 from hoptrail.index.formats.tables import has_amounts, table
-from hoptrail.index.formats.web import html_blocks
-
-MAX_UNPACKED_BYTES = 256 * 2**20
 
 _EXACT_DECIMALS = 4
-# Word's title stands above its first-level headings.
-_WORD_STYLES = "\n".join(
-    [
-        "p[style-name='Title'] => h1:fresh",
-        *(f"p[style-name='Heading {n}'] => h{n + 1}:fresh" for n in range(1, 6)),
-    ]
-)
 _DEFAULT_SHEET_NAME = re.compile(r"(?:Sheet|Tabelle|Feuil|Hoja|Blad) ?\d*")
-
-
-def read_word(data: bytes, file: File) -> list[Document]:
-    import mammoth
-
-    converted = mammoth.convert_to_html(_package(data), style_map=_WORD_STYLES, convert_image=lambda _: [])
-    return [file_document(file, html_blocks(converted.value))]
-
-
-def read_slides(data: bytes, file: File) -> list[Document]:
-    import pptx
-
-    blocks: list[Block] = []
-    for page, slide in enumerate(pptx.Presentation(_package(data)).slides, 1):
-        if slide.element.get("show") == "0":
-            continue
-        heading = slide.shapes.title
-        blocks.append(Heading(1, tidy(heading.text) if heading is not None else "", page))
-        blocks += _shapes((shape for shape in slide.shapes if shape != heading), page)
-        if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None:
-            blocks += (Paragraph(tidy(paragraph.text), page=page) for paragraph in notes.paragraphs)
-    return [file_document(file, blocks, (blocks[0].text if blocks else "") or file.title)]
 
 
 def read_workbook(data: bytes, file: File) -> list[Document]:
     import openpyxl
 
     with warnings.catch_warnings(action="ignore"):  # of the features that it would lose on saving
-        workbook = openpyxl.load_workbook(_package(data), data_only=True)
+        workbook = openpyxl.load_workbook(package(data), data_only=True)
     blocks: list[Block] = []
     for sheet in (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"):
         # Walking the rows would make a cell for every place up to the last that has a format.
@@ -97,27 +64,6 @@ def _width(texts: Sequence[str]) -> int:
     return len(set(texts) - {""})
 
 
-def _package(data: bytes) -> BytesIO:
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("it has a password, or is in Office's older format; save it again without either")
-    with zipfile.ZipFile(BytesIO(data)) as package:
-        if sum(member.file_size for member in package.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB; split it")
-    return BytesIO(data)
-
-
-def _shapes(shapes: Iterable[Any], page: int) -> Iterator[Paragraph]:
-    for shape in shapes:
-        if hasattr(shape, "shapes"):
-            yield from _shapes(shape.shapes, page)
-        elif getattr(shape, "has_table", False):
-            yield from table(([cell.text for cell in row.cells] for row in shape.table.rows), page=page)
-        elif shape.has_text_frame:
-            yield from (
-                Paragraph(tidy(paragraph.text), page=page) for paragraph in shape.text_frame.paragraphs
-            )
-
-
 def _shown(cell: Any) -> str:
     """Much as the sheet shows it, with dates in words so that none is ambiguous."""
     value, pattern = cell.value, cell.number_format
@@ -144,3 +90,7 @@ def _number(value: float, pattern: str) -> str:
     unit = re.search(r'[0#]\\?( ?)"([^"€£¥$]+)"\s*$', pattern)
     digits = digits.zfill(len(code) if set(code) == {"0"} else 0)
     return f"{currency[0] if currency else ''}{digits}{unit[1] + unit[2] if unit else ''}"
+
+
+def read_xls(data: bytes, file: File) -> list[Document]:
+    raise NotImplementedError
