@@ -115,4 +115,4 @@ def absolute(path: Path) -> str:
 
 def _file(path: Path, source: Path) -> File:
     place = path.name if path == source else path.relative_to(source)
-    return File(shown(path), absolute(path), ascii(str(place)), named=path == source)
+    return File(shown(path), absolute(path), ascii(str(place)), path == source, shown(place))

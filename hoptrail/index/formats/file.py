@@ -14,6 +14,8 @@ class File:
     """Its place in its source, which stays the same when that is moved."""
     named: bool
     """Whether the user named it, and not only its folder."""
+    place: str = ""
+    """Its path within its source folder, such as "Acme/lease.txt", or its name if it is a source itself."""
 
     @property
     def title(self) -> str:
