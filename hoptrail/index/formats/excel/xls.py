@@ -1,0 +1,128 @@
+"""The sheets of a workbook in Excel's binary format."""
+
+import struct
+from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
+from itertools import pairwise
+from typing import Any
+
+from hoptrail.core.errors import InputError
+from hoptrail.index.formats.blocks import LeftOut
+from hoptrail.index.formats.date_formats import EPOCH_1900, EPOCH_1904
+from hoptrail.index.formats.decoding import decoded
+from hoptrail.index.formats.number_formats import built_in_format, shown_number
+from hoptrail.index.formats.rich_text import Run
+from hoptrail.index.formats.sheets import NO_VALUE, Area, Sheet
+
+_POSITIONS = {1: "superscript", 2: "subscript"}
+_XLS_ROWS = 2**16
+_WHITE = (255, 255, 255)
+_BEGIN_RECORD, _END_RECORD, _OBJECT_RECORD = 0x809, 0x0A, 0x5D
+_OBJECT_KINDS = {
+    **dict.fromkeys([2, 3, 6, 30], "shape"),
+    5: "chart",
+    8: "picture",
+    **dict.fromkeys([11, 12, 18], "form control"),
+    25: "comment",
+}
+
+
+def xls_sheets(data: bytes) -> Iterator[Sheet | LeftOut]:
+    with _opened(data) as book:
+        for number in range(book.nsheets):
+            source = book.sheet_by_index(number)
+            yield LeftOut("hidden sheet") if source.visibility else _sheet(book, source)
+            book.unload_sheet(number)
+
+
+def _opened(data: bytes) -> Any:
+    import xlrd
+
+    try:
+        return xlrd.open_workbook(
+            file_contents=data, logfile=StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
+        )
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error):
+            raise InputError("it has a password; save it again without one") from error
+        raise InputError(
+            "it is not in Excel's binary format, and may be a web page, CSV or .xlsx under this name;"
+            " give it its true suffix, or open it and save it as .xlsx"
+        ) from error
+
+
+def _sheet(book: Any, source: Any) -> Sheet:
+    sheet = Sheet(source.name, left_out=_objects(book, source.number))
+    for row in range(source.nrows):
+        for column, cell in enumerate(source.row(row)):
+            if cell.value != "":
+                _put(sheet, book, (row, column), cell, source.rich_text_runlist_map.get((row, column), []))
+    for row, line in source.rowinfo_map.items():
+        if line.hidden or not (line.height or line.has_default_height):
+            sheet.rows.hide(range(row, row + 1))
+    for column, line in source.colinfo_map.items():
+        if line.hidden or not line.width:
+            sheet.columns.hide(range(column, column + 1))
+    for top, bottom, left, right in source.merged_cells:
+        sheet.merge(Area(range(top, bottom), range(left, right)))
+    for link in source.hyperlink_list:
+        target = link.url_or_path or ""
+        sheet.link((link.frowx, link.fcolx), decoded(target) if isinstance(target, bytes) else target)
+    for area in _named_areas(book, source.number, "_FilterDatabase"):
+        sheet.filter(area)
+    sheet.headers += (
+        area for area in _named_areas(book, source.number, "Print_Titles") if len(area.rows) < _XLS_ROWS
+    )
+    return sheet
+
+
+def _put(sheet: Sheet, book: Any, place: tuple[int, int], cell: Any, changes: list[tuple[int, int]]) -> None:
+    """Add a cell. `changes` gives the offset and the font of each run of its text."""
+    import xlrd
+
+    style = book.xf_list[cell.xf_index]
+    code = getattr(book.format_map.get(style.format_key), "format_str", None) or built_in_format(
+        style.format_key
+    )
+    if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+        text, code = shown_number(cell.value, code, EPOCH_1904 if book.datemode else EPOCH_1900), "@"
+    elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        text = "yes" if cell.value else "no"
+    elif cell.ctype == xlrd.XL_CELL_ERROR:
+        text = NO_VALUE
+        sheet.left_out["error value"] += 1
+    else:
+        text = cell.value
+    runs = []
+    for (start, number), (end, _) in pairwise([(0, style.font_index), *changes, (len(text), 0)]):
+        font = book.font_list[number]
+        runs.append(Run(text[start:end], bool(font.struck_out), _POSITIONS.get(font.escapement, "")))
+    colour = book.colour_map.get(style.background.pattern_colour_index)
+    is_filled = style.background.fill_pattern == 1 and colour not in (None, _WHITE)
+    sheet.put(place, runs, code, emphasised=is_filled or book.font_list[style.font_index].weight > 500)
+
+
+def _named_areas(book: Any, number: int, label: str) -> Iterator[Area]:
+    import xlrd
+
+    name = book.name_and_scope_map.get((label.lower(), number))
+    if name is not None and name.result is not None and name.result.kind == xlrd.oREF:
+        for reference in name.result.value or ():
+            yield Area(range(reference.rowxlo, reference.rowxhi), range(reference.colxlo, reference.colxhi))
+
+
+def _objects(book: Any, number: int) -> Counter[str]:
+    """Count what floats above a sheet's cells, from the records that xlrd passes over."""
+    found: Counter[str] = Counter()
+    position, depth = book._sh_abs_posn[number], 0
+    while book.biff_version >= 80 and position + 4 <= len(book.mem):
+        record, length = struct.unpack_from("<HH", book.mem, position)
+        depth += (record == _BEGIN_RECORD) - (record == _END_RECORD)
+        if depth == 0:
+            break
+        if record == _OBJECT_RECORD and depth == 1:
+            [kind] = struct.unpack_from("<H", book.mem, position + 8)
+            found.update([_OBJECT_KINDS[kind]] if kind in _OBJECT_KINDS else [])
+        position += 4 + length
+    return found

@@ -1,0 +1,232 @@
+"""A spreadsheet's cells, whichever program saved them, and the grids of them that a reader sees."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from hoptrail.core.errors import InputError
+from hoptrail.index.documents import Document
+from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph, file_link, tidy
+from hoptrail.index.formats.file import File
+from hoptrail.index.formats.number_formats import shown_text
+from hoptrail.index.formats.rich_text import Run, joined
+from hoptrail.index.formats.sections import file_document
+from hoptrail.index.formats.tables import Cell, read_sheet, read_table
+
+MAX_ROWS, MAX_COLUMNS = 2**20, 2**14
+NO_VALUE = "(no value)"
+"""It stands for an error or an unsaved result, where a blank could be taken to mean "as above"."""
+_DEFAULT_SHEET_NAME = re.compile(r"(?:Sheet|Tabelle|Feuille|Feuil|Hoja|Blad) ?\d*")
+_DRIVE = re.compile(r"^(?:file:/*)?(?:[A-Za-z]:)?")
+# A grid may have this many places, and so many more for each of its cells.
+_FREE_PLACES, _PLACES_PER_CELL = 50_000, 100
+_EMPTY = Cell()
+
+Place = tuple[int, int]
+"""A row and a column, counted from zero."""
+
+
+class Area(NamedTuple):
+    rows: range
+    columns: range
+
+    @property
+    def corner(self) -> Place:
+        return self.rows.start, self.columns.start
+
+
+class Lines:
+    """The rows or the columns of a sheet, some of which are hidden."""
+
+    def __init__(self, limit: int) -> None:
+        self._hidden = bytearray(limit)
+
+    def hide(self, lines: range) -> None:
+        start, stop = max(0, lines.start), min(lines.stop, len(self._hidden))
+        self._hidden[start:stop] = b"\1" * (stop - start)
+
+    def first_visible(self, lines: range) -> int | None:
+        found = self._hidden.find(0, lines.start, lines.stop)
+        return found if found >= 0 else None
+
+    def with_gaps(self, used: Iterable[int]) -> list[int]:
+        """Return the used lines in order, and the last visible line of each gap between them."""
+        lines: list[int] = []
+        for line in sorted(used):
+            gap = self._hidden.rfind(0, lines[-1] + 1, line) if lines else -1
+            lines += [gap, line] if gap >= 0 else [line]
+        return lines
+
+
+@dataclass
+class Sheet:
+    name: str = ""
+    cells: dict[Place, Cell] = field(default_factory=dict)
+    """A cell is without text only if its text is struck out or its format shows nothing."""
+    merged: dict[Place, Area] = field(default_factory=dict)
+    headers: list[Area] = field(default_factory=list)
+    """The first row of each table or filter, and the rows that are printed on every page."""
+    tables: list[Area] = field(default_factory=list)
+    rows: Lines = field(default_factory=lambda: Lines(MAX_ROWS))
+    columns: Lines = field(default_factory=lambda: Lines(MAX_COLUMNS))
+    drawn: list[Block] = field(default_factory=list)
+    """The text of the boxes that float above the cells."""
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    def put(self, place: Place, runs: Sequence[Run], code: str = "@", emphasised: bool = False) -> None:
+        """Add a cell whose runs are shown by the section for text of the number format `code`."""
+        text = joined(runs, self.left_out)
+        shown = tidy(shown_text(text, code)) if text.strip() else ""
+        if text.strip() and not shown:
+            self.left_out["hidden cell"] += 1
+        if any(run.text.strip() for run in runs):
+            self.cells[place] = Cell(shown, emphasised=emphasised)
+
+    def link(self, place: Place, address: str) -> None:
+        if place in self.cells:
+            cell, path = self.cells[place], _DRIVE.sub("", address).replace("\\", "/")
+            self.cells[place] = replace(cell, links=(*cell.links, *file_link(path, cell.text)))
+
+    def merge(self, area: Area) -> None:
+        self.merged[area.corner] = area
+
+    def filter(self, area: Area) -> None:
+        self.headers.append(Area(area.rows[:1], area.columns))
+
+    def grid(self) -> list[list[Cell]]:
+        """Return every visible cell in one grid, as suits a table within a document."""
+        self._drop_hidden()
+        grid = self._grid(list(self.cells))
+        if grid is None:
+            raise InputError("it has a huge table that is nearly empty; delete or split that")
+        return grid
+
+    def blocks(self) -> Iterator[Block]:
+        yield Heading(1, "" if _DEFAULT_SHEET_NAME.fullmatch(self.name) else tidy(self.name))
+        self._drop_hidden()
+        index = _Index(self.cells)
+        for area in self.headers:
+            self._mark_header(index.within(area))
+        crowded = [table for area in self.tables if (table := _crowded_table(area, index))]
+        apart = {place for table in crowded for part in table for place in part}
+        yield from self._read(sorted(self.cells.keys() - apart))
+        for caption, places in crowded:
+            grid = self._grid(places)
+            if grid is None:
+                yield from self._read(caption + places)
+            else:
+                yield from read_table(grid, "".join(self.cells[place].text for place in caption))
+        yield from self.drawn
+        yield from (LeftOut(kind, count) for kind, count in self.left_out.items())
+
+    def _drop_hidden(self) -> None:
+        # A row that is all struck out is closed up, as an empty one would part its table in two.
+        worded = {row for (row, _), cell in self.cells.items() if cell.text}
+        struck = {row for row, _ in self.cells} - worded
+        hidden_rows, hidden_columns = set(), set()
+        visible, merged = {}, {}
+        for place, cell in self.cells.items():
+            area = self.merged.get(place) or Area(_only(place[0]), _only(place[1]))
+            row, column = self.rows.first_visible(area.rows), self.columns.first_visible(area.columns)
+            if row is None:
+                hidden_rows.add(place[0])
+            elif column is None:
+                hidden_columns.add(place[1])
+            elif cell.text:
+                visible[row, column] = cell
+                if place in self.merged:
+                    merged[row, column] = area
+        self.cells, self.merged = visible, merged
+        for row in struck:
+            self.rows.hide(_only(row))
+        self.left_out += Counter({"hidden row": len(hidden_rows), "hidden column": len(hidden_columns)})
+
+    def _mark_header(self, places: Sequence[Place]) -> None:
+        """Mark the last row that has several cells, since the rows that are printed again may hold titles."""
+        rows = [list(row) for _, row in groupby(places, key=lambda place: place[0])]
+        for place in next((row for row in reversed(rows) if len(row) > 1), ()):
+            self.cells[place] = replace(self.cells[place], header=True)
+
+    def _read(self, places: Sequence[Place]) -> Iterator[Block]:
+        """Read cells that are too scattered for one grid in smaller ones, cut at the widest gap between rows."""
+        grid = self._grid(places)
+        if grid is not None:
+            yield from read_sheet(grid)
+            return
+        # Only the middle half is searched, so that the parts shrink quickly.
+        middle = range(len(places) // 4, 3 * len(places) // 4)
+        cut = max(middle, key=lambda at: places[at][0] - places[at - 1][0])
+        yield from self._read(places[:cut])
+        yield from self._read(places[cut:])
+
+    def _grid(self, places: Sequence[Place]) -> list[list[Cell]] | None:
+        """Return the cells with one empty line for each gap, or None if that would be nearly all gaps."""
+        used = {row for row, _ in places}
+        rows, columns = self.rows.with_gaps(used), self.columns.with_gaps({column for _, column in places})
+        size = len(rows) * len(columns)
+        if size > _FREE_PLACES + _PLACES_PER_CELL * len(places):
+            return None
+        grid = {row: [_EMPTY] * len(columns) for row in rows}
+        for row, column in places:
+            grid[row][bisect_left(columns, column)] = self.cells[row, column]
+        for place in filter(self.merged.__contains__, places):
+            area = self.merged[place]
+            across, down = _span(columns, area.columns), rows[_span(rows, area.rows)]
+            cells = [self.cells[place]] * (across.stop - across.start)
+            size -= len(cells) * len(down)
+            if size < 0:
+                raise InputError("its merged cells overlap; open it, repair it and save it again")
+            for row in down:
+                grid[row][across] = cells
+        # A row that merged cells only pass through is neither a row of its own nor a gap.
+        return [line for row, line in grid.items() if row in used or not any(cell.text for cell in line)]
+
+
+class _Index:
+    """It finds the cells of an area without visiting the area's empty places."""
+
+    def __init__(self, places: Iterable[Place]) -> None:
+        self._columns: dict[int, list[int]] = defaultdict(list)
+        for row, column in sorted(places):
+            self._columns[row].append(column)
+        self._rows = list(self._columns)
+
+    def within(self, area: Area) -> list[Place]:
+        return [
+            (row, column)
+            for row in self._rows[_span(self._rows, area.rows)]
+            for column in self._columns[row][_span(self._columns[row], area.columns)]
+        ]
+
+
+def _crowded_table(area: Area, index: _Index) -> tuple[list[Place], list[Place]] | None:
+    """Return the caption and the cells of a defined table, if cells other than a caption touch it."""
+    rows, columns = area
+    above = index.within(Area(_only(rows.start - 1), columns))
+    caption = above if len(above) == 1 else []
+    sides = (
+        Area(_only(rows.stop), columns),
+        *(Area(rows, _only(c)) for c in (columns.start - 1, columns.stop)),
+    )
+    return (caption, index.within(area)) if above != caption or any(map(index.within, sides)) else None
+
+
+def _only(line: int) -> range:
+    return range(line, line + 1)
+
+
+def _span(lines: Sequence[int], wanted: range) -> slice:
+    return slice(bisect_left(lines, wanted.start), bisect_right(lines, wanted.stop - 1))
+
+
+def workbook_document(file: File, sheets: Iterable[Sheet | LeftOut]) -> Document:
+    blocks: list[Block] = []
+    for sheet in sheets:
+        blocks += sheet.blocks() if isinstance(sheet, Sheet) else [sheet]
+    if not any(isinstance(block, Paragraph) for block in blocks):
+        blocks = [block for block in blocks if isinstance(block, LeftOut)]
+    return file_document(file, blocks)
