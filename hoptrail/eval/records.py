@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from hoptrail.core.errors import InputError, first_problem
 from hoptrail.core.files import bare, open_bytes, read_json, read_json_lines
-from hoptrail.index.formats.tabular import csv_rows
+from hoptrail.index.formats.delimited import csv_rows
 
 Shape = TypeVar("Shape", bound=BaseModel)
 Fields = dict[str, Any]

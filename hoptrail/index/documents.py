@@ -4,7 +4,7 @@ import hashlib
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hoptrail.core.passage import Link, Passage, Span, TableRow
 from hoptrail.core.text import WORD, split_sentences, trimmed
@@ -71,7 +71,7 @@ class Document:
             for text, sentences in _cut(section):
                 if WORD.search(text):
                     yield Passage(
-                        id=hashlib.blake2b("\0".join([*place, text]).encode(), digest_size=8).hexdigest(),
+                        id=_id(*place, text),
                         title=self.title,
                         text=text,
                         sentences=sentences,
@@ -83,8 +83,12 @@ class Document:
                         context=self.context,
                         date=self.date,
                         subject=section.subject,
-                        row=section.row,
+                        row=section.row and replace(section.row, table=_id(self.key, section.row.table)),
                     )
+
+
+def _id(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()
 
 
 def _cut(section: Section) -> Iterator[tuple[str, tuple[Span, ...]]]:

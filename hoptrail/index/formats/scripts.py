@@ -1,6 +1,7 @@
 """Superscripts and subscripts, written on the line so that they never fuse with a number."""
 
 import re
+import unicodedata
 
 _SUFFIX = re.compile(r"st|nd|rd|th|[°º®™]|TM|SM|e|er|re|ème")
 _MARK = re.compile(r"[\[(].*[\])]|[*†‡§¶]+|\w{1,3}\)")
@@ -9,6 +10,7 @@ _LENGTH_UNIT = re.compile(r"(?<![^\W\d])(?:[kcmdµμn]?m|ft|in|yd|mi|s)$")
 _BASE = re.compile(r"(?<![\w$£€¥])(?<!\d[.,])(?:10|\d|\d*[^\W\d_])$|(?<=\dx)10$")
 _SIGNED = re.compile(r"[-+−–]\s?[\w.]+|\w*[-+−–]|\d\.\d+|[^\W\d]\w*[-+−/*]\w+")
 _RAISED_DIGITS = str.maketrans("23", "²³")
+_TYPED = re.compile(r"(?<=[0-9])[⁺⁻]?[⁰¹²³⁴-⁹]+")
 _CONTEXT = 12
 
 
@@ -32,3 +34,13 @@ def superscript(before: str, text: str, is_note: bool = False) -> str:
 def subscript(before: str, text: str) -> str:
     """Return what to write for lowered `text` after `before`. Water is "H2O"."""
     return f"_{text}" if before[-1:].isdigit() and text[:1].isdigit() else text
+
+
+def on_the_line(text: str) -> str:
+    """Rewrite typed superscripts that follow a digit, since models and search both read "10⁶" as 106."""
+    return _TYPED.sub(
+        lambda found: superscript(
+            text[max(0, found.start() - _CONTEXT) : found.start()], unicodedata.normalize("NFKC", found[0])
+        ),
+        text,
+    )

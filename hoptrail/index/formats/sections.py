@@ -1,54 +1,152 @@
-"""Headings, paragraphs and rows, which every document is reduced to, and the sections that they make."""
+"""Making a document of a file's blocks, whose passages each carry what is needed to understand them."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from pathlib import PurePosixPath
 
-from hoptrail.core.text import WORD
-from hoptrail.index.documents import Document, Section
-from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph, Row
+from hoptrail.core.passage import TableRow
+from hoptrail.core.text import WORD, split_sentences, terms
+from hoptrail.index.documents import Document, Section, bounded
+from hoptrail.index.formats.blocks import DATE, Block, Heading, LeftOut, Paragraph, Row, Table, tidy
+from hoptrail.index.formats.cutting import Cutter
 from hoptrail.index.formats.file import File
 
-_LONGEST_NAME_WORDS = 8
+_LONGEST_NAME_WORDS, _LONGEST_CAPTION = 8, 200
+_OPENING_BLOCKS = 8
+_DATE_LINE = re.compile(
+    rf"(?:dated?:? )?((?:(?:last )?(?:published|updated|revised|issued|effective)(?: on| date)?:? )?"
+    rf"(?=.*\d{{4}}){DATE.pattern})\.?",
+    re.IGNORECASE,
+)
+_NUMBERED_CAPTION = re.compile(r"Table [A-Z]?\d[\d.-]*[.:—–]? (?![a-z])")
 
 
 def file_document(file: File, blocks: Iterable[Block], title: str = "", date: str = "") -> Document:
-    """Without a declared title, a heading that stands above all the others is one."""
-    every = list(blocks)
-    left_out = tuple((b.kind, b.count) for b in every if isinstance(b, LeftOut) and b.count)
-    found = [b for b in every if not isinstance(b, LeftOut) and (b.text or isinstance(b, Heading))]
-    levels = [block.level for block in found if isinstance(block, Heading)]
-    if not title and levels and isinstance(found[0], Heading) and levels[0] < min(levels[1:], default=99):
-        title = found[0].text
-    title = title or file.title
+    """Make a file's document. Without a declared title, a heading that stands above all others is one."""
+    found: list[Heading | Paragraph] = []
+    left_out = Counter[str]()
+    for block in blocks:
+        if isinstance(block, LeftOut):
+            left_out[block.kind] += block.count
+        elif block.text or isinstance(block, Heading):
+            found.append(block)
+    title = title or _top_heading(found) or file.title
     parts = (*sections(found, title, named=True),) or (Section(title),) * any(block.text for block in found)
-    return Document(file.key, title, parts, file.name, aliases=(file.title,), left_out=left_out)
+    return Document(
+        key=file.key,
+        title=title,
+        sections=parts,
+        source=file.name,
+        aliases=(file.title,),
+        context=_context(file, title),
+        date=date or _stated_date(found),
+        left_out=tuple((+left_out).items()),
+    )
 
 
 def sections(blocks: Iterable[Block], title: str, named: bool = False) -> Iterator[Section]:
-    """The text under each heading, with the path of headings to it. If `named`, it goes by the last."""
+    """Cut the text under each heading into passages, each with the path of headings to it.
+
+    If `named`, a passage is about its last heading or what came before, and not simply about the title.
+    """
     path: list[Heading] = []
     body: list[Paragraph] = []
+    tables: dict[Table, int] = {}
     for block in [*blocks, None]:
-        if isinstance(block, Paragraph):
-            body += [block] if WORD.search(block.text) else []
+        if isinstance(block, Paragraph) and WORD.search(block.text):
+            body.append(block)
+        if isinstance(block, Paragraph | LeftOut):
             continue
         names = [heading.text for heading in path if heading.text and heading.text != title]
         # A heading with nothing under it may still state a fact.
         if named and names and not body and (block is None or block.level <= path[-1].level):
             body = [Paragraph(" > ".join(names), page=path[-1].page)]
-        yield from _parts(body, " > ".join(names) or None, names[-1:] if named else [])
+        yield from _passages(body, names, named, tables)
         if block is not None:
             path, body = [*(heading for heading in path if heading.level < block.level), block], []
 
 
-def _parts(body: Sequence[Paragraph], heading: str | None, names: Sequence[str]) -> Iterator[Section]:
-    for (page, _), group in groupby(body, key=lambda p: (p.page, id(p) if isinstance(p, Row) else None)):
-        paragraphs = list(group)
-        aliases = [paragraphs[0].name] if isinstance(paragraphs[0], Row) else names
-        yield Section(
-            text="\n\n".join(paragraph.text for paragraph in paragraphs),
-            heading=heading,
-            links=tuple(dict.fromkeys(link for paragraph in paragraphs for link in paragraph.links)),
-            page=page,
-            subject=next((name for name in aliases if 0 < len(name.split()) <= _LONGEST_NAME_WORDS), None),
-        )
+def _passages(
+    body: Sequence[Paragraph], names: Sequence[str], named: bool, tables: dict[Table, int]
+) -> Iterator[Section]:
+    heading, cutter = " > ".join(names) or None, Cutter(follows_pronouns=named)
+    subject = _as_name(names[-1]) if named and names else None
+    runs = [list(run) for _, run in groupby(body, key=lambda p: p.table if isinstance(p, Row) else None)]
+    for at, run in enumerate(runs):
+        rows = [row for row in run if isinstance(row, Row)]
+        if not rows:
+            for text, links, page in cutter.cut(run):
+                yield Section(text, heading, links, page, subject, whole=True)
+            continue
+        table, caption = rows[0].table, rows[0].table.caption or _caption_beside(runs, at)
+        path = " > ".join(dict.fromkeys(filter(None, (*names, caption)))) or None
+        number = str(tables.setdefault(table, len(tables)))
+        for row in rows:
+            place, links = (
+                TableRow(number, row.number, table.rows, row.cells),
+                tuple(dict.fromkeys(row.links)),
+            )
+            for text in bounded(row.text):
+                yield Section(text, path, links, row.page, _as_name(row.name) or subject, place, whole=True)
+                place = TableRow(number, row.number, table.rows, ())
+
+
+def _caption_beside(runs: Sequence[Sequence[Paragraph]], at: int) -> str:
+    """Find the words that introduce a table, or a numbered caption under it."""
+    before = runs[at - 1][-1] if at else None
+    after = runs[at + 1] if at + 1 < len(runs) else ()
+    if before and not isinstance(before, Row) and not before.attached:
+        # After another table, a numbered caption may be that one's.
+        is_earlier_table_s = at > 1 and len(runs[at - 1]) == 1 and _has_captions_below(runs)
+        last = before.text[slice(*split_sentences(before.text)[-1])]
+        if _NUMBERED_CAPTION.match(before.text):
+            if not is_earlier_table_s:
+                return _first_sentences(before.text)
+        elif last.endswith(":") and len(last) <= _LONGEST_CAPTION:
+            return last.rstrip(": ")
+        elif len(before.text.split()) <= _LONGEST_NAME_WORDS and not re.search(r"[.!?]$|: ", before.text):
+            return before.text
+    if after and _NUMBERED_CAPTION.match(after[0].text) and (len(after) > 1 or _has_captions_below(runs)):
+        return _first_sentences(after[0].text)
+    return ""
+
+
+def _has_captions_below(runs: Sequence[Sequence[Paragraph]]) -> bool:
+    """Say whether the section's last table has a numbered caption under it."""
+    return not isinstance(runs[-1][0], Row) and bool(_NUMBERED_CAPTION.match(runs[-1][0].text))
+
+
+def _first_sentences(text: str) -> str:
+    ends = [end for _, end in split_sentences(text) if end <= _LONGEST_CAPTION]
+    return text[: max(ends, default=0)].rstrip(".")
+
+
+def _as_name(text: str) -> str | None:
+    return text if 0 < len(text.split()) <= _LONGEST_NAME_WORDS else None
+
+
+def _top_heading(blocks: Sequence[Heading | Paragraph]) -> str:
+    levels = [block.level for block in blocks if isinstance(block, Heading)]
+    is_top = levels and isinstance(blocks[0], Heading) and levels[0] < min(levels[1:], default=99)
+    return blocks[0].text if is_top else ""
+
+
+def _context(file: File, title: str) -> tuple[str, ...]:
+    """List the file's folders and its name, but for those that the title already says."""
+    names = [*PurePosixPath(file.place).parent.parts, file.title]
+    said = set(terms(title))
+    return tuple(dict.fromkeys(tidy(name.replace("_", " ")) for name in names if set(terms(name)) - said))
+
+
+def _stated_date(blocks: Sequence[Heading | Paragraph]) -> str | None:
+    """Find a line near the top that is only a date. A diary has many, and none is the whole document's."""
+    dated = [
+        (at, found[1])
+        for at, block in enumerate(blocks)
+        if not (isinstance(block, Row) and block.table.rows > 1)
+        for line in block.text.split("\n\n")
+        if len(line) < _LONGEST_CAPTION and (found := _DATE_LINE.fullmatch(line))
+    ]
+    return dated[0][1] if len(dated) == 1 and dated[0][0] < _OPENING_BLOCKS else None

@@ -1,0 +1,74 @@
+"""Nested objects and lists as rows, each under the keys and the owners that lead to it."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from hoptrail.index.formats.blocks import Block, Heading, Paragraph, Table, tidy
+from hoptrail.index.formats.tables import Cell, read_table
+from hoptrail.index.formats.tables.rows import Field, naming_field, rows
+
+Path = tuple[str, ...]
+
+
+def value_blocks(value: Any, path: Path = ()) -> Iterator[Block]:
+    if _is_plain(value):
+        yield from (Heading(1, " > ".join(path)), Paragraph(_shown(value))) if _shown(value) else ()
+    elif isinstance(value, dict):
+        is_record = naming_field(list(fields(value, nested=False)), or_first=False) is not None
+        yield from _object(value, path, Table("", 1), 0, is_record)
+    elif all(isinstance(item, list) and _is_plain(item) for item in value):
+        if any(map(_shown, value)):
+            yield Heading(1, " > ".join(path))
+            yield from read_table([Cell(_shown(cell)) for cell in item] for item in value)
+    else:
+        table = Table("", len(value))
+        for number, item in enumerate(value):
+            is_object = isinstance(item, dict)
+            yield from _object(item, path, table, number, True) if is_object else value_blocks(item, path)
+
+
+def fields(value: dict[str, Any], nested: bool = True, prefix: str = "") -> Iterator[Field]:
+    """Yield an object's plain fields and, if `nested`, those of the objects within it: "address city"."""
+    for key, item in value.items():
+        label = f"{prefix} {_label(key)}".strip()
+        if isinstance(item, dict):
+            yield from fields(item, prefix=label) if nested else ()
+        elif _is_plain(item) and (text := _shown(item)):
+            yield Field(label, Cell(text))
+
+
+def _object(value: dict[str, Any], path: Path, table: Table, number: int, is_record: bool) -> Iterator[Block]:
+    """A record takes in the objects within it. Any other object, such as a file of settings, only holds them."""
+    own = list(fields(value, nested=is_record))
+    if own:
+        yield Heading(1, " > ".join(path))
+        yield from rows(own, table, number)
+    name = naming_field(own, or_first=True) if is_record else None
+    owner = [name.cell.text] if name else [str(field)[:100] for field in own[:1] if is_record]
+    for keys, item in _others(value, is_record):
+        yield from value_blocks(item, (*path, *owner, *keys))
+
+
+def _others(value: dict[str, Any], nested: bool) -> Iterator[tuple[Path, Any]]:
+    """Yield what `fields` leaves, with the keys that lead to it."""
+    for key, item in value.items():
+        if nested and isinstance(item, dict):
+            yield from (((_label(key), *keys), inner) for keys, inner in _others(item, nested))
+        elif not _is_plain(item):
+            yield (_label(key),), item
+
+
+def _is_plain(value: Any) -> bool:
+    return not any(isinstance(item, dict | list) for item in (value if isinstance(value, list) else [value]))
+
+
+def _label(key: str) -> str:
+    return _shown(re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key))
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(_shown, value)))
+    text = "" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
+    return tidy(text.encode(errors="replace").decode())  # JSON can spell half a surrogate pair

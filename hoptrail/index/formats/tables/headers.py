@@ -1,0 +1,176 @@
+"""Finding the lines that head a table, and the name that they give to each column."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from hoptrail.index.formats.tables.cells import (
+    SAMPLED_LINES,
+    Cell,
+    Kind,
+    Line,
+    column_kind,
+    filled,
+    is_figure,
+    is_label,
+    is_merged,
+    kind,
+    share_of_labels,
+    texts,
+)
+from hoptrail.index.formats.tables.forms import is_field
+
+_DEEPEST_HEADER = 5
+# A word above so many figures is no stray value.
+_LONG_RUN = 6
+_PROPER_NAME = re.compile(r"(?:[A-Z][^\W\dA-Z]+[ -]){1,2}[A-Z][^\W\dA-Z]+")
+_NUMBERS = (Kind.AMOUNT, Kind.MEASURE)
+
+
+def find_header(lines: Sequence[Line]) -> range:
+    """Return the places of the header's lines, or an empty range where no header is certain.
+
+    Titles and forms above a header are narrower than it, so only a line wider than all before it is tried.
+    """
+    found, widest = None, 1
+    for at, line in enumerate(lines[: min(SAMPLED_LINES, len(lines) - 1)]):
+        width = len(filled(line))
+        if found is not None and is_stated(lines[found]) and not is_stated(line):
+            break
+        if width > widest and is_header(line, lines[at + 1 : at + SAMPLED_LINES]):
+            found = at
+        widest = max(widest, width)
+    if found is None:
+        return range(0)
+    start, end = found, found + 1
+    while start and end - start < _DEEPEST_HEADER and _stands_over(lines[start - 1], lines[start]):
+        start -= 1
+    while end - start < _DEEPEST_HEADER and _goes_on(lines[end - 1], lines[end : end + SAMPLED_LINES]):
+        end += 1
+    return range(start, end)
+
+
+def is_stated(line: Line) -> bool:
+    cells = filled(line)
+    return len(cells) > 1 and all(cell.header for cell in cells)
+
+
+def is_header(line: Line, below: Sequence[Line]) -> bool:
+    """Weigh what sets a line apart from the lines below it against what it has in common with them."""
+    body = [other for other in below if len(filled(other)) > 1 and texts(other) != texts(line)]
+    body = [other for other in body if not is_stated(other)]
+    columns = {cell: [other[at] for other in body] for at, cell in enumerate(line) if cell.text}
+    labels = [cell for cell in columns if is_label(cell.text)]
+    labels = [cell for cell in labels if cell is line[0] or share_of_labels(columns[cell]) <= 0.5]
+    has_corner = not line[0].text and all(texts(line[1:])) and any(other[0].text for other in body)
+    is_introduced = has_corner or is_label(line[0].text)
+    years_head = is_introduced or sum(kind(cell.text) is Kind.YEAR for cell in columns) > 1
+    contrast = sum(_contrast(cell, column, years_head) for cell, column in columns.items())
+    alike = [cell for cell, column in columns.items() if _is_like(cell, column)]
+    if is_stated(line):  # Markdown needs a header row, so its authors put data in one
+        return bool(labels or contrast or is_introduced) or not any(map(is_figure, alike))
+    is_styled = all(cell.stands_out for cell in columns) and not any(map(_stands_out, body[:1]))
+    if is_introduced and _counts_up(line[1:]):
+        return True
+    points = len(labels) + contrast + 2 * is_styled + 2 * has_corner - 2 * len(alike)
+    if contrast or is_styled or has_corner:
+        return points >= 2
+    return points >= max(2, len(columns) * (0.5 if is_introduced else 0.7))
+
+
+def column_names(header: Sequence[Line], body: Sequence[Line]) -> list[str]:
+    """Join the header's lines, as in "Home City"."""
+    sample = [line for line in body[:SAMPLED_LINES] if len(filled(line)) > 1]
+    all_numbers = all(column_kind(column) in _NUMBERS for column in list(zip(*sample, strict=True))[1:])
+    levels = [_spread(line, below, all_numbers) for line, below in pairwise([*header, header[-1]])]
+    return [" ".join(dict.fromkeys(filter(None, parts))).rstrip(":") for parts in zip(*levels, strict=True)]
+
+
+def _stands_out(line: Line) -> bool:
+    return all(cell.stands_out for cell in filled(line))
+
+
+def _contrast(cell: Cell, column: Sequence[Cell], years_head: bool) -> int:
+    """Give points to a cell that is of another kind than the figures under it."""
+    own, below = kind(cell.text), column_kind(column)
+    if below in (Kind.TEXT, Kind.NOTHING, own) or own in (Kind.NOTHING, Kind.AMOUNT):
+        return 0
+    if own is Kind.YEAR and not years_head:
+        return 0
+    return 2 if sum(map(is_figure, column)) >= _LONG_RUN else 1
+
+
+def _is_like(cell: Cell, column: Sequence[Cell]) -> bool:
+    """Say whether a cell looks like one more value of its column."""
+    own, values = kind(cell.text), [other.text for other in column if other.text and other is not cell]
+    if own not in (Kind.TEXT, Kind.NOTHING):
+        return own is Kind.AMOUNT or own is column_kind(column)
+    names = sum(bool(_PROPER_NAME.fullmatch(value)) for value in values)
+    is_name = bool(_PROPER_NAME.fullmatch(cell.text)) and not is_label(cell.text)
+    return cell.text in values or (is_name and 2 * names > len(values))
+
+
+def _counts_up(cells: Line) -> bool:
+    """Say whether the cells number their columns, as the days of a rota do."""
+    return len(cells) > 2 and texts(cells) == [str(number) for number in range(1, len(cells) + 1)]
+
+
+def _stands_over(upper: Line, lower: Line) -> bool:
+    """Say whether a line groups the columns of the header under it, and is no title or form."""
+    cells = filled(upper)
+    if len(set(texts(cells))) == 1 and upper[0].text:
+        return False
+    if is_stated(upper) or _has_repeats(lower):
+        return not any(kind(cell.text) is Kind.AMOUNT for cell in cells)
+    if any(kind(cell.text) is Kind.AMOUNT for cell in cells) or is_field(cells):
+        return False
+    shares_corner = upper[0].text in ("", lower[0].text) or not lower[0].text
+    return shares_corner or any(is_merged(upper, cell) for cell in cells)
+
+
+def _goes_on(upper: Line, lines: Sequence[Line]) -> bool:
+    """Say whether the first of the lines is one more line of the header."""
+    if len(lines) < 2 or not any(texts(lines[0][1:])):
+        return False
+    line, body = lines[0], lines[1:]
+    if is_stated(line):
+        return is_header(line, body)
+    if any(kind(cell.text) is Kind.AMOUNT for cell in line) or line[0] is line[-1]:
+        return False
+    corner_is_free = line[0].text in ("", upper[0].text) or line[0].text.startswith("(")
+    splits = any(left.text and right.text in ("", left.text) for left, right in pairwise(upper))
+    years = sum(kind(cell.text) is Kind.YEAR for cell in line)
+    return (corner_is_free or splits or years > 1) and is_header(line, body)
+
+
+def _has_repeats(line: Line) -> bool:
+    return len(set(texts(filled(line)))) < len(filled(line))
+
+
+def _spread(line: Line, below: Line, all_numbers: bool) -> list[str]:
+    """Give a header's text to the columns that it stands over, where the file has lost its span."""
+    names = texts(line)
+    places = [at for at, name in enumerate(names) if name and at]
+    if not places or any(is_merged(line, cell) for cell in filled(line)):
+        return names
+    if len(places) == 1 and all_numbers and (line is not below or names[places[0]].startswith("(")):
+        return [names[0], *[names[places[0]]] * (len(names) - 1)]
+    groups = _repeating_groups(texts(below)) if line is not below else []
+    if groups and all(sum(at in group for at in places) == 1 for group in groups):
+        for group in groups:
+            names[group.start : group.stop] = [max(names[group.start : group.stop])] * len(group)
+    elif names[1] or not below[1].text:  # a label that is centred does not say where its span starts
+        for at in range(2, len(names)):
+            if not names[at] and below[at].text and below[at - 1].text:
+                names[at] = names[at - 1]
+    return names
+
+
+def _repeating_groups(names: Sequence[str]) -> list[range]:
+    """Find the runs of columns in a line such as "Shop, In, Out, In, Out"."""
+    counts = Counter(filter(None, names))
+    first = next((name for name in names if counts[name] > 1), None)
+    starts = [at for at, name in enumerate(names) if name == first]
+    groups = [range(start, stop) for start, stop in pairwise(starts)]
+    return [*groups, range(starts[-1], min(len(names), starts[-1] + len(groups[-1])))] if groups else []
