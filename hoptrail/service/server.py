@@ -12,6 +12,7 @@ from hoptrail.core.errors import InputError
 from hoptrail.core.limits import MAX_BATCH
 from hoptrail.service import logs
 from hoptrail.service.app import create_app
+from hoptrail.service.connections import with_header_timeout
 from hoptrail.service.live import LiveIndex
 from hoptrail.service.settings import ServiceSettings
 from hoptrail.service.state import Service
@@ -29,6 +30,7 @@ def serve(live: LiveIndex, settings: ServiceSettings, host: str, port: int) -> N
         create_app(service, is_loopback(host)),
         log_config=None,
         access_log=False,
+        http=with_header_timeout(settings.header_timeout),
         lifespan="off",
         ws="none",
         server_header=False,

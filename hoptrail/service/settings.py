@@ -36,6 +36,7 @@ class ServiceSettings(FromEnvironment, validate_default=False):
     concurrency: int = Field(2, ge=1)
     queue_size: int = Field(32, ge=0)
     request_timeout: float = Field(120, gt=0, allow_inf_nan=False)
+    header_timeout: float = Field(10, gt=0, allow_inf_nan=False)
     log_questions: bool = False
     examples: Annotated[tuple[Question, ...], NoDecode, BeforeValidator(lambda text: text.split("|"))] = ()
 
