@@ -97,7 +97,10 @@ def test_markdown_gives_its_title_sections_and_links_without_its_markup(tmp_path
 def test_the_same_words_under_different_headings_are_different_passages(tmp_path):
     (tmp_path / "n.md").write_text("# Team\n## Ann\n### Birth\nIn 1990.\n## Cy\n### Birth\nIn 1990.\n")
     ann, cy = read(tmp_path)
-    assert (ann.titled_text, cy.section) == ("Team, Ann > Birth: In 1990.", "Cy > Birth") and ann.id != cy.id
+    assert (ann.titled_text, cy.section) == (
+        "n, Team, Ann > Birth: In 1990.",
+        "Cy > Birth",
+    ) and ann.id != cy.id
 
 
 @pytest.mark.parametrize(
@@ -149,3 +152,22 @@ def test_a_missing_or_empty_source_is_refused(tmp_path):
         check_sources([tmp_path / "absent"])
     with pytest.raises(InputError, match="holds no"):
         read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Item,Price A,£4 B,£5 Zoë", "cp1252"),
+        ("Antonín Dvořák was born in Nelahozeves. Łódź is in Poland.", "cp1250"),
+        ("Иван живёт в Москве.", "cp1251"),
+        ("東京は日本の首都です。", "shift_jis"),
+    ],
+)
+def test_a_note_in_a_code_page_is_read_in_that_one(tmp_path, text, encoding):
+    (tmp_path / "n.txt").write_bytes(text.encode(encoding))
+    assert [passage.text for passage in read(tmp_path)] == [text]
+
+
+def test_a_stray_byte_costs_only_its_own_letter(tmp_path):
+    (tmp_path / "n.txt").write_bytes("Dvořák’s fee is €5.".encode() + b" Caf\xe9 opens.")
+    assert [passage.text for passage in read(tmp_path)] == ["Dvořák’s fee is €5. Caf\ufffd opens."]

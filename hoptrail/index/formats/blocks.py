@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -81,6 +81,11 @@ def tidy(text: str) -> str:
         text = unicodedata.normalize("NFC", on_the_line(text.translate(_SPELLED)))
     text = " ".join(text.split())
     return _TYPED_BOX.sub(lambda box: UNCHECKED if box[2] == " " else CHECKED, text) if "[" in text else text
+
+
+def listed(lines: Iterable[str]) -> str:
+    """Join the lines of one cell, with a comma wherever they have no punctuation between them."""
+    return re.sub(r"(?<![.,:;!?])\n(?![,(])", ", ", "\n".join(lines)).replace("\n,", ",").replace("\n", " ")
 
 
 def with_wiki_links(paragraph: Paragraph) -> Paragraph:

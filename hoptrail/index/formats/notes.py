@@ -9,7 +9,7 @@ from hoptrail.index.formats.decoding import decoded
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.sections import file_document
 
-LIST_ITEM = re.compile(r"\s*(?:[*•-]|\d+[.)]|\[[ xX]\]|[☐☑☒])\s")
+LIST_ITEM = re.compile(r"\s*(?:[*•-]|\d+[.)]|\(\w{1,4}\)|\[[ xX]\]|[☐☑☒])\s")
 
 _NARROWEST_WRAP = 55
 _COLUMNS = re.compile(r"[^\s.?!:]\t+\S|\S {4,}\S|\|.*\|")
@@ -43,4 +43,6 @@ def unwrapped(lines: Iterable[str]) -> Iterator[str]:
 def _goes_on(line: str, following: str) -> bool:
     if not following or LIST_ITEM.match(following) or (_COLUMNS.search(line) and _COLUMNS.search(following)):
         return False
-    return len(line) >= _NARROWEST_WRAP or following[0].islower() or line[-1] in ".,;?!"
+    return (
+        len(line) >= _NARROWEST_WRAP or following[0].islower() or following[0] in "(," or line[-1] in ".,;?!"
+    )

@@ -80,8 +80,11 @@ def _passages(
             for text, links, page in cutter.cut(run):
                 yield Section(text, heading, links, page, subject, whole=True)
             continue
-        table, caption = rows[0].table, rows[0].table.caption or _caption_beside(runs, at)
-        path = " > ".join(dict.fromkeys(filter(None, (*names, caption)))) or None
+        table = rows[0].table
+        path = (
+            " > ".join(dict.fromkeys(filter(None, (*names, _caption_beside(runs, at), table.caption))))
+            or None
+        )
         number = str(tables.setdefault(table, len(tables)))
         for row in rows:
             place, links = (

@@ -85,7 +85,8 @@ def _bands(lines: Sequence[Line], banners: dict[int, str]) -> list[str]:
     for at, line in enumerate(lines):
         if at in banners:
             band = f"{band}, {banners[at]}" if at - 1 in banners and at - 2 not in banners else banners[at]
-        closes = bool(band) and at not in banners and is_total(line)
+        is_unnamed_total = not line[0].text and all(map(is_figure, filled(line)))
+        closes = bool(band) and at not in banners and (is_total(line) or is_unnamed_total)
         has_subtotals |= closes and at < last
         bands.append(band if has_subtotals or not closes else "")
         band = "" if closes or (len(filled(line)) == 1 and at not in banners and line[0].text) else band

@@ -63,9 +63,10 @@ _KINDS = {
     Kind.CODE: re.compile(r"\S+@\S+|\w+://\S+|\+?[\d(][\d ().:/-]+\d|[A-Z#]{0,5}[-_ ]?\d{2,}[\w-]*"),
 }
 _NOTE_MARK = re.compile(r"(?<=\w) ?(?:\[\w{1,3}\]|[*†‡]+)$|(?<=\d{4}) ?\(\d\)$")
-_LONGEST_FIGURE, _LONGEST_LABEL_WORDS = 80, 6
+_LONGEST_FIGURE, _LONGEST_LABEL_WORDS = 80, 4
 _LABELS = frozenset(Path(__file__).with_name("labels.txt").read_text("utf-8").split())
 _PREPOSITIONS = frozenset(["of", "per", "by", "in", "on", "at", "to", "for", "from", "with"])
+_LABEL_TAIL = re.compile(r"\(.*?\)|\[.*?\]| \d$")
 _FIELD_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+|[a-z]{2,}(?:[A-Z][a-z]+)+|[#%№]|.*:")
 
 
@@ -85,25 +86,29 @@ def column_kind(cells: Iterable[Cell]) -> Kind:
     """Return the kind that nearly all of the cells have, or text if they are mixed."""
     kinds = Counter(kind(cell.text) for cell in cells)
     del kinds[Kind.NOTHING]
-    if kinds[Kind.AMOUNT]:  # some amounts look like years
+    if 2 * kinds[Kind.AMOUNT] >= kinds[Kind.YEAR] > 0:  # some amounts look like years
         kinds[Kind.AMOUNT] += kinds.pop(Kind.YEAR, 0)
     commonest, count = next(iter(kinds.most_common(1)), (Kind.NOTHING, 0))
     return commonest if count >= 0.75 * kinds.total() else Kind.TEXT
 
 
-@lru_cache(4096)
 def is_label(text: str) -> bool:
     """Say whether the text names a property, as "Start date", "Price (£)" and "unit_cost" do."""
+    return bool(label_head(text))
+
+
+@lru_cache(4096)
+def label_head(text: str) -> str:
+    """Return the word that makes a text a label, such as "date" for "Date of birth", or "" if none does."""
     if len(text) > _LONGEST_FIGURE:
-        return False
-    said = words(re.sub(r"\(.*?\)|\[.*?\]", "", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)))
-    if len(said) > _LONGEST_LABEL_WORDS:
-        return False
+        return ""
+    said = words(_LABEL_TAIL.sub("", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)))
     end = next((at for at, word in enumerate(said) if at and word in _PREPOSITIONS), len(said))
-    head = said[end - 1] if said else ""
+    head = said[end - 1] if 0 < end <= _LONGEST_LABEL_WORDS >= len(said) - end else ""
     singulars = (head, head.removesuffix("s"), head.removesuffix("es"), re.sub("ies$", "y", head))
     is_participle = end == len(said) - 1 and head.endswith("ed")  # "Exported by"
-    return not _LABELS.isdisjoint(singulars) or is_participle or bool(_FIELD_NAME.fullmatch(text))
+    listed = next((word for word in singulars if word in _LABELS), "")
+    return listed or (text if is_participle or _FIELD_NAME.fullmatch(text) else "")
 
 
 def share_of_labels(cells: Iterable[Cell]) -> float:

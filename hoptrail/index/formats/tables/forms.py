@@ -8,11 +8,12 @@ from hoptrail.index.formats.tables.cells import (
     Cell,
     Kind,
     Line,
+    column_kind,
     filled,
     is_label,
     is_merged,
     kind,
-    share_of_labels,
+    label_head,
 )
 from hoptrail.index.formats.tables.rows import Field, rows
 
@@ -32,12 +33,15 @@ def is_form(lines: Sequence[Line]) -> bool:
         return all(map(is_field, wide))
     if 2 * sum(_is_marked(*cells[:2]) for cells in wide) > len(wide) and _is_marked(*wide[0][:2]):
         return True
-    (label, value, *_), share = wide[0], share_of_labels(cells[0] for cells in wide[1:])
-    if value.stands_out and (is_label(value.text) or kind(value.text) is Kind.YEAR):
-        return False
-    if len(wide) == 1 or _reads_as_field(label, value):
-        return _reads_as_field(label, value) and (len(wide) == 1 or share >= 0.5)
-    return share > 0.6 and not value.stands_out
+    (label, value, *_), others = wide[0], wide[1:]
+    if not others:
+        return _reads_as_field(label, value)
+    # "Kestrel Room" and "Curlew Room" are two rooms, and not two labels.
+    share = len({label_head(cells[0].text) for cells in others} - {"", label_head(label.text)}) / len(others)
+    heads_figures = column_kind(cells[1] for cells in others) not in (Kind.TEXT, Kind.NOTHING)
+    if is_label(value.text) or kind(value.text) is Kind.YEAR:
+        return share > 0.6 and not (value.stands_out or heads_figures)
+    return share >= (0.5 if is_label(label.text) and not value.stands_out else 0.7)
 
 
 def form_rows(lines: Sequence[Line], caption: str) -> Iterator[Paragraph]:

@@ -38,7 +38,10 @@ def find_header(lines: Sequence[Line]) -> range:
         width = len(filled(line))
         if found is not None and is_stated(lines[found]) and not is_stated(line):
             break
-        if width > widest and is_header(line, lines[at + 1 : at + SAMPLED_LINES]):
+        # Further down, a row of data with no cell missing may also be the widest so far.
+        is_clear = widest == 1 or is_stated(line) or share_of_labels(line) >= 0.5 or not any(texts(line[:1]))
+        is_clear |= any(kind(cell.text) in (Kind.YEAR, Kind.DATE) for cell in line) and not lines[0][-1].text
+        if width > widest and is_clear and is_header(line, lines[at + 1 : at + SAMPLED_LINES]):
             found = at
         widest = max(widest, width)
     if found is None:
@@ -61,8 +64,7 @@ def is_header(line: Line, below: Sequence[Line]) -> bool:
     body = [other for other in below if len(filled(other)) > 1 and texts(other) != texts(line)]
     body = [other for other in body if not is_stated(other)]
     columns = {cell: [other[at] for other in body] for at, cell in enumerate(line) if cell.text}
-    labels = [cell for cell in columns if is_label(cell.text)]
-    labels = [cell for cell in labels if cell is line[0] or share_of_labels(columns[cell]) <= 0.5]
+    labels = _labels(columns)
     has_corner = not line[0].text and all(texts(line[1:])) and any(other[0].text for other in body)
     is_introduced = has_corner or is_label(line[0].text)
     years_head = is_introduced or sum(kind(cell.text) is Kind.YEAR for cell in columns) > 1
@@ -76,6 +78,8 @@ def is_header(line: Line, below: Sequence[Line]) -> bool:
     points = len(labels) + contrast + 2 * is_styled + 2 * has_corner - 2 * len(alike)
     if contrast or is_styled or has_corner:
         return points >= 2
+    if is_introduced:
+        points += sum(_is_unlike(cell, column) for cell, column in columns.items() if cell not in labels)
     return points >= max(2, len(columns) * (0.5 if is_introduced else 0.7))
 
 
@@ -85,6 +89,13 @@ def column_names(header: Sequence[Line], body: Sequence[Line]) -> list[str]:
     all_numbers = all(column_kind(column) in _NUMBERS for column in list(zip(*sample, strict=True))[1:])
     levels = [_spread(line, below, all_numbers) for line, below in pairwise([*header, header[-1]])]
     return [" ".join(dict.fromkeys(filter(None, parts))).rstrip(":") for parts in zip(*levels, strict=True)]
+
+
+def _labels(columns: dict[Cell, list[Cell]]) -> list[Cell]:
+    """List the cells that name a property, but for a "Director" above a "Manager" beside other data."""
+    labels = [cell for cell in columns if is_label(cell.text)]
+    apart = [cell for cell in labels if share_of_labels(columns[cell]) <= 0.5]
+    return labels if apart and len(labels) == len(columns) else apart
 
 
 def _stands_out(line: Line) -> bool:
@@ -106,9 +117,27 @@ def _is_like(cell: Cell, column: Sequence[Cell]) -> bool:
     own, values = kind(cell.text), [other.text for other in column if other.text and other is not cell]
     if own not in (Kind.TEXT, Kind.NOTHING):
         return own is Kind.AMOUNT or own is column_kind(column)
-    names = sum(bool(_PROPER_NAME.fullmatch(value)) for value in values)
     is_name = bool(_PROPER_NAME.fullmatch(cell.text)) and not is_label(cell.text)
-    return cell.text in values or (is_name and 2 * names > len(values))
+    return cell.text in values or (is_name and _share_of_names(column) > 0.5)
+
+
+def _is_unlike(cell: Cell, column: Sequence[Cell]) -> bool:
+    """Say whether a word or two stand above text of another shape: names, phrases, or a few set values."""
+    values = [other.text for other in column if other.text]
+    if len(values) < 2 or len(cell.text.split()) > 2 or not cell.text.replace(" ", "").isalpha():
+        return False
+    once = sum(count == 1 for count in Counter(values).values())
+    return (
+        (cell.text.isalpha() and _share_of_names(column) > 0.75)
+        or all(len(value.split()) > len(cell.text.split()) + 1 for value in values)
+        or (cell.text[0].isupper() and not any(value[0].isupper() for value in values))
+        or (len(values) >= _LONG_RUN and once <= len(values) / 10 and cell.text not in values)
+    )
+
+
+def _share_of_names(column: Sequence[Cell]) -> float:
+    values = [cell.text for cell in column if cell.text]
+    return sum(bool(_PROPER_NAME.fullmatch(value)) for value in values) / max(1, len(values))
 
 
 def _counts_up(cells: Line) -> bool:
@@ -138,6 +167,8 @@ def _goes_on(upper: Line, lines: Sequence[Line]) -> bool:
         return is_header(line, body)
     if any(kind(cell.text) is Kind.AMOUNT for cell in line) or line[0] is line[-1]:
         return False
+    if not line[0].text and all(cell.text.startswith("(") for cell in filled(line)):  # the units
+        return True
     corner_is_free = line[0].text in ("", upper[0].text) or line[0].text.startswith("(")
     splits = any(left.text and right.text in ("", left.text) for left, right in pairwise(upper))
     years = sum(kind(cell.text) is Kind.YEAR for cell in line)

@@ -11,6 +11,7 @@ from hoptrail.index.formats.tables.cells import (
     column_kind,
     filled,
     is_figure,
+    is_label,
     rectangle,
     share_of_labels,
     texts,
@@ -73,7 +74,7 @@ def _continues(table: Sequence[Line], run: Sequence[Line], is_titled: bool) -> b
     if is_form(earlier):
         return not is_titled
     fills_columns = 2 * len(_columns(later)) > len(later[0])
-    may_be_header = is_titled or share_of_labels(later[0]) >= 0.5
+    may_be_header = is_titled or (is_label(later[0][0].text) and share_of_labels(later[0]) >= 0.5)
     return shared > differing or (fills_columns and not differing and not may_be_header)
 
 

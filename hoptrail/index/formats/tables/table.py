@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from hoptrail.core.text import YEAR
 from hoptrail.index.formats.blocks import Paragraph
 from hoptrail.index.formats.tables.body import body_rows
 from hoptrail.index.formats.tables.cells import (
@@ -45,7 +46,9 @@ def _read(lines: Sequence[Line], caption: str) -> Iterator[Paragraph]:
         header = range(0)
     elif not header and _is_transposed(lines[above:]):
         header = range(above, above + 1)
-    titles = [line for line in lines[:above] if _is_caption(line)][-_MOST_TITLES:] if lines[above:] else []
+    titles = [line for line in lines[:above] if _is_caption(line) and above < len(lines)]
+    stated = [line for line in titles if filled(line)[0].header]
+    titles = (stated if stated or caption else titles)[-_MOST_TITLES:]
     caption = " > ".join(filter(None, (caption, *(filled(line)[0].text for line in titles))))
     yield from _preamble([line for line in lines[:above] if line not in titles], caption)
     if not header:
@@ -65,8 +68,10 @@ def _read(lines: Sequence[Line], caption: str) -> Iterator[Paragraph]:
 
 def _headed(header: Sequence[Line], body: Sequence[Line], caption: str) -> Iterator[Paragraph]:
     names = column_names(header, body)
-    if names[0].startswith("(") and names[0].endswith(")"):  # the unit of the whole table
-        caption, names[0] = f"{caption} {names[0]}".strip(), ""
+    over_periods = all(YEAR.search(name) for name in names[1:3])
+    # The corner of a table of figures often speaks of them all: "(in millions)", "Years ended 31 March".
+    if names[0].startswith("(") or (over_periods and names[0] and not is_label(names[0])):
+        caption, names[0] = " > ".join(filter(None, (caption, names[0].rstrip(",")))), ""
     elif _is_transposed([header[-1], *body[:SAMPLED_LINES]]):
         names[0] = ""
     yield from body_rows(body, names, caption) if body else _preamble(header, caption)

@@ -13,9 +13,9 @@ from hoptrail.index.formats.blocks import (
     Heading,
     LeftOut,
     Paragraph,
-    Row,
     dealt,
     file_link,
+    listed,
     tidy,
 )
 from hoptrail.index.formats.notes import unwrapped
@@ -25,58 +25,18 @@ from hoptrail.index.formats.web.grids import grid, is_layout, own_rows
 from hoptrail.index.formats.web.lists import Numbering
 from hoptrail.index.formats.web.styles import Look, Styles
 
-_NOT_CONTENT = frozenset(
-    [
-        "script",
-        "style",
-        "template",
-        "noscript",
-        "nav",
-        "title",
-        "datalist",
-        "annotation",
-        "annotation-xml",
-        "rt",
-        "rp",
-    ]
-)
+_NOT_CONTENT = {
+    *("script", "style", "template", "noscript", "nav", "title", "datalist"),
+    *("annotation", "annotation-xml", "rt", "rp"),
+}
 _NOT_READ = {"svg": "picture", "iframe": "embedded page", "object": "embedded object"}
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_BLOCKS = frozenset(
-    [
-        "p",
-        "div",
-        "li",
-        "ul",
-        "ol",
-        "dl",
-        "dt",
-        "dd",
-        "table",
-        "tr",
-        "td",
-        "th",
-        "caption",
-        "pre",
-        "hr",
-        "blockquote",
-        "section",
-        "article",
-        "main",
-        "header",
-        "footer",
-        "aside",
-        "figure",
-        "figcaption",
-        "details",
-        "summary",
-        "address",
-        "form",
-        "fieldset",
-        "legend",
-        "center",
-    ]
-) | {*_HEADINGS}
+_BLOCKS = {
+    *_HEADINGS,
+    *("p", "div", "li", "ul", "ol", "dl", "dt", "dd", "table", "tr", "td", "th", "caption", "pre", "hr"),
+    *("blockquote", "section", "article", "main", "header", "footer", "aside", "figure", "figcaption"),
+    *("details", "summary", "address", "form", "fieldset", "legend", "center"),
+}
 # Style sheets set these apart, while bold or italic may start anywhere in a word.
 _BOXES = frozenset(["span", "a", "label", "button", "time", "small", "data", "output"])
 _SELF_LINKS = ("¶", "#", "§", "↩", "↩︎", "edit")
@@ -285,14 +245,10 @@ class Writer:
         inner = Writer(self.styles, _bold=Look.BOLD in look)
         blocks = inner.read(node)
         self.blocks += (block for block in blocks if isinstance(block, LeftOut))
-        parts = [block for block in blocks if not isinstance(block, LeftOut) and block.text]
+        parts = [block for block in blocks if not isinstance(block, LeftOut) and block.text.strip(",")]
         links = tuple(link for part in parts if isinstance(part, Paragraph) for link in part.links)
-        text = "".join(
-            part.text
-            + (" " if is_header or part.text[-1] in ".,:;!?" else "; " if isinstance(part, Row) else ", ")
-            for part in parts[:-1]
-        )
-        return Cell(text + parts[-1].text if parts else "", links, is_header, not inner.has_plain_text)
+        text = " ".join(part.text for part in parts) if is_header else listed(part.text for part in parts)
+        return Cell(text, links, is_header, emphasised=not inner.has_plain_text)
 
     def _end_term(self) -> None:
         """Write a term that turned out to have no definition."""
