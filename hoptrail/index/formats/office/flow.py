@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph
 from hoptrail.index.formats.office.grids import Item, Table, flattened, grid, is_layout, text_lines
@@ -97,7 +98,7 @@ def _with_bold_headings(items: list[Item]) -> list[Item]:
     shown = [(at, item) for at, item in enumerate(items) if not isinstance(item, LeftOut)]
     headings = {
         at: line
-        for (at, line), (_, following) in zip(shown, shown[1:], strict=False)
+        for (at, line), (_, following) in pairwise(shown)
         if isinstance(line, Line) and _heads(line, following)
     }
     sizes = sorted({line.size for line in headings.values()}, reverse=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from hoptrail.index.formats.blocks import LeftOut, tidy
+from hoptrail.index.formats.number_formats import shown_number
 from hoptrail.index.formats.office.grids import Box, Item, Table
 from hoptrail.index.formats.office.lines import Line, Role
 from hoptrail.index.formats.office.parts import Part, integer
@@ -72,7 +73,10 @@ def _grouped(levels: list[dict[int, str]]) -> dict[int, str]:
 
 
 def _shown(stored: str, pattern: str | None) -> str:
-    return stored
+    try:
+        return shown_number(float(stored), pattern) if pattern else stored
+    except ValueError:  # an error value, such as "#N/A"
+        return stored
 
 
 def _title(root: Element, path: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import groupby
 
@@ -10,17 +10,21 @@ from hoptrail.core.passage import Link
 from hoptrail.index.formats.blocks import LeftOut, file_link, tidy
 from hoptrail.index.formats.scripts import subscript, superscript
 
-HIDDEN, STRUCK = "hidden phrase", "struck-out phrase"
+HIDDEN, STRUCK = "hidden passage", "struck-out passage"
 PAGE_NUMBER = "\ufdd0"
 """It stands for a page's number. Unicode keeps this code out of real text."""
 TITLE_LEVEL = 1
+LEAST_LIFT = 6
+"""The least height above the line, in half points, at which text may be a superscript."""
 
 _PAGE_COUNT = re.compile(
-    rf"(?:\b(?:page|p\.|seite|p[aá]gina) ?)?{PAGE_NUMBER}(?: ?(?:\w+|/) ?{PAGE_NUMBER})?(?: \| p ?a ?g ?e)?",
+    rf"(?:\b(?:page|p\.|seite|p[aá]gina)[ |:]{{0,3}})?{PAGE_NUMBER}"
+    rf"(?: ?(?:\w+|/) ?{PAGE_NUMBER}| of$| \| p ?a ?g ?e)?",
     re.IGNORECASE,
 )
 _TYPED_MARKER = re.compile(r"\s*(?:[•◦▪●■·\uf0b7\uf0a7]|[-–o]\t|(\(?(?:\d{1,3}|[a-z])[.)])\t)")
 _CONTEXT = 40
+_LONGEST_LIFTED = 3
 
 
 class Script(Enum):
@@ -28,6 +32,8 @@ class Script(Enum):
     RAISED = auto()
     LOWERED = auto()
     NOTE_MARK = auto()
+    LIFTED = auto()
+    """Moved up, which makes a superscript only of a few characters at the end of a word."""
 
 
 class Role(Enum):
@@ -87,21 +93,12 @@ def lines(
     for kind, group in groupby(runs, lambda run: run.unseen):
         if kind and any(run.text.strip() for run in group):
             yield LeftOut(kind)
-    seen = [run for run in runs if not run.unseen]
-    worded = [run for run in seen if any(map(str.isalnum, run.text))]
-    is_bold = bool(worded) and all(run.bold for run in worded)
-    size = max((run.size for run in worded), default=0)
-    links = tuple(_links(seen))
-    written = _written(seen)
-    if label is None and (typed := _TYPED_MARKER.match(written)):
-        label, written = typed[1] or "", written[typed.end() :]
-    if label is not None and role is Role.TEXT:
-        role = Role.ITEM
-    is_one_line = level is not None or role is not Role.TEXT
-    pieces = [tidy(written)] if is_one_line else list(_unwrapped(map(tidy, written.split("\n"))))
-    for text in filter(None, map(_without_page_number, pieces)):
-        own_links = tuple(link for link in links if link.anchor in text) if len(pieces) > 1 else links
-        yield Line(tidy(f"{_label(label or '')} {text}"), own_links, role, level, is_bold, size)
+    seen = list(_with_lifts_resolved(_seen(runs)))
+    is_one_line = label is not None or level is not None or role is not Role.TEXT
+    for piece in [seen] if is_one_line else _phrases(seen):
+        line = _line(piece, label, role, level)
+        if line.text:
+            yield line
 
 
 def note(mark: str, content: Iterable[Line]) -> Line:
@@ -114,6 +111,49 @@ def note(mark: str, content: Iterable[Line]) -> Line:
 def continues(before: str, after: str) -> bool:
     """Say whether a break between two lines falls inside a phrase."""
     return before.endswith((",", "-", "–", "/", "&")) or after[:1].islower()
+
+
+def _line(runs: Sequence[Run], label: str | None, role: Role, level: int | None) -> Line:
+    written = _written(runs)
+    if label is None and (typed := _TYPED_MARKER.match(written)):
+        label, written = typed[1] or "", written[typed.end() :]
+    text = _without_page_number(tidy(written))
+    worded = [run for run in runs if any(map(str.isalnum, run.text))]
+    return Line(
+        text and tidy(f"{_label(label or '')} {text}"),
+        tuple(_links(runs)),
+        Role.ITEM if label is not None and role is Role.TEXT else role,
+        level,
+        bold=bool(worded) and all(run.bold for run in worded),
+        size=max((run.size for run in worded), default=0),
+    )
+
+
+def _with_lifts_resolved(runs: Iterable[Run]) -> Iterator[Run]:
+    before = ""
+    for is_lifted, group in groupby(runs, lambda run: run.script is Script.LIFTED):
+        stretch = list(group)
+        text = "".join(run.text for run in stretch)
+        if is_lifted:
+            is_script = (
+                bool(before[-1:].strip() and text[:1].strip()) and len(text.strip()) <= _LONGEST_LIFTED
+            )
+            stretch = [replace(run, script=Script.RAISED if is_script else Script.NONE) for run in stretch]
+        yield from stretch
+        before = text
+
+
+def _seen(runs: Iterable[Run]) -> Iterator[Run]:
+    """Yield the runs that are shown. A space in what is struck out still parts the words around it."""
+    has_gap = False
+    for run in runs:
+        if not run.unseen:
+            if has_gap and run.text[:1].isalnum():
+                yield Run(" ")
+            has_gap = False
+            yield run
+        elif run.unseen == STRUCK and run.text != run.text.strip():
+            has_gap = True
 
 
 def _written(runs: Iterable[Run]) -> str:
@@ -138,14 +178,19 @@ def _links(runs: Iterable[Run]) -> Iterator[Link]:
             yield from file_link(href.replace("\\", "/"), anchor)
 
 
-def _unwrapped(pieces: Iterable[str]) -> Iterator[str]:
-    phrase: list[str] = []
-    for piece in filter(None, pieces):
-        if phrase and not continues(phrase[-1], piece):
-            yield " ".join(phrase)
+def _phrases(runs: Iterable[Run]) -> Iterator[list[Run]]:
+    """Split a paragraph at its line breaks, except those that only wrap a phrase."""
+    phrase: list[Run] = []
+    before = ""
+    for _, group in groupby(runs, lambda run: run.text == "\n"):
+        stretch = list(group)
+        text = "".join(run.text for run in stretch).strip()
+        if text and before and not continues(before, text):
+            yield phrase
             phrase = []
-        phrase.append(piece)
-    yield " ".join(phrase)
+        phrase += stretch
+        before = text or before
+    yield phrase
 
 
 def _without_page_number(text: str) -> str:

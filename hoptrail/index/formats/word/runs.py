@@ -2,16 +2,13 @@
 
 from xml.etree.ElementTree import Element
 
-from hoptrail.index.formats.office.lines import HIDDEN, STRUCK, Run, Script
+from hoptrail.index.formats.office.lines import HIDDEN, LEAST_LIFT, STRUCK, Run, Script
 from hoptrail.index.formats.office.parts import integer, is_on, value
 from hoptrail.index.formats.office.symbols import in_font
 from hoptrail.index.formats.word.styles import Properties
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SCRIPTS = {"superscript": Script.RAISED, "subscript": Script.LOWERED}
-# Some programs make a superscript by lifting a few characters, by at least this many half points.
-_LEAST_LIFT = 6
-_LONGEST_LIFTED = 3
 
 
 def character(element: Element, properties: Properties) -> str:
@@ -27,8 +24,8 @@ def character(element: Element, properties: Properties) -> str:
 
 def formatted(text: str, properties: Properties) -> Run:
     script = _SCRIPTS.get(properties.get("vertAlign", ""), Script.NONE)
-    if len(text) <= _LONGEST_LIFTED and integer(properties.get("position", "0")) >= _LEAST_LIFT:
-        script = Script.RAISED
+    if script is Script.NONE and integer(properties.get("position", "0")) >= LEAST_LIFT:
+        script = Script.LIFTED
     is_struck = is_on(properties.get("strike")) or is_on(properties.get("dstrike"))
     unseen = HIDDEN if is_on(properties.get("vanish")) else STRUCK if is_struck else ""
     return Run(text, script, is_on(properties.get("b")), integer(properties.get("sz", "20")), unseen=unseen)

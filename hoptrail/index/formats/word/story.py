@@ -48,6 +48,9 @@ class Story:
             elif element.tag == "sdt" and value(element, "sdtPr/*/docPartGallery") != "Table of Contents":
                 fill_control(element)
                 yield from self.items(element)
+        # What is left of a last paragraph whose mark is deleted has nothing to run on into.
+        if self._runs:
+            yield from self._paragraph(Element("p"))
 
     def _paragraph(self, paragraph: Element) -> Iterator[Item]:
         properties = self._styles.of_paragraph(paragraph)
