@@ -7,7 +7,7 @@ import tarfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -15,6 +15,7 @@ from xml.etree.ElementTree import ParseError
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import LINE_TOO_LONG, MAX_LINE_BYTES, bare, bounded_lines, opened, shown, unpacked
 from hoptrail.index.formats import extracts, mediawiki, records
+from hoptrail.index.formats.decoding import as_text
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.registry import DOCUMENT_READERS
 from hoptrail.index.pieces import Piece, Problem, RecordReader, Records, WholeFile
@@ -26,6 +27,8 @@ _PIECE_BYTES, _BLANK_BYTES = _MIB, 1000
 _PACKED = r"(?:\.gz|\.bz2)?$"
 _EXTRACT, _LINES = re.compile(rf"wiki_\d+{_PACKED}"), re.compile(rf"\.(?:jsonl|ndjson){_PACKED}")
 _XML, _ARCHIVE = re.compile(rf"\.xml(?:-p\d+p\d+)?{_PACKED}"), re.compile(rf"\.tar{_PACKED}|\.tgz$")
+_NOT_TEXT = re.compile(r"binary|list<\w+: (?:half)?(?:float|double)")
+_KINDS = ", ".join(sorted([*DOCUMENT_READERS, ".jsonl", ".parquet"]))
 _READ_ERRORS = (OSError, EOFError, zlib.error, tarfile.TarError, ParseError, ValueError, InputError)
 
 
@@ -60,6 +63,10 @@ def split_file(path: Path, file: File) -> Iterator[Piece | Problem]:
                 yield WholeFile(file, read, stream.read(limit))
             elif path.is_file() and _is_blank(stream):
                 yield Problem.without_text(file)
+            elif suffix in (".jsonl", ".ndjson") and path.is_file() and path.stat().st_size <= MAX_LINE_BYTES:
+                yield from _lines_of(_in_utf8(stream.read()), name, file, "")
+            elif not (_LINES.search(name) or _EXTRACT.search(name) or _may_be_records(stream)):
+                raise InputError(f"it is no kind of file that can be read; those are {_KINDS}")
             else:
                 yield from _lines_of(stream, name, file, "")
     except _READ_ERRORS as error:
@@ -83,6 +90,15 @@ def _is_json_lines(stream: BufferedIOBase) -> bool:
         return "text" in record and not (alone and any(isinstance(value, dict | list) for value in others))
     except (ValueError, RecursionError):
         return False
+
+
+def _in_utf8(data: bytes) -> BytesIO:
+    """A small file of records may come from an editor or a shell, in any encoding and with any line ends."""
+    return BytesIO(b"\n".join(as_text(data).encode().splitlines()))
+
+
+def _may_be_records(stream: Any) -> bool:
+    return bare(stream.peek(_BLANK_BYTES))[:1] in (b"{", b"")
 
 
 def _members(stream: BufferedIOBase, file: File) -> Iterator[Piece | Problem]:
@@ -150,9 +166,9 @@ def _rows(stream: BufferedIOBase) -> Iterator[bytes]:
     table = ParquetFile(stream)
     if "text" not in (names := table.schema_arrow.names):
         raise InputError(f"it has no `text` column, only {', '.join(names)}")
-    for batch in table.iter_batches(
-        1000, columns=[name for name in names if name in records.Record.known_keys()]
-    ):
+    # Pictures, sound and embeddings state nothing, and may be most of the file.
+    stated = [c.name for c in table.schema_arrow if c.name == "text" or not _NOT_TEXT.search(str(c.type))]
+    for batch in table.iter_batches(1000, columns=stated):
         yield from (json.dumps(row, default=str).encode() for row in batch.to_pylist())
 
 

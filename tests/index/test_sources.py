@@ -21,6 +21,9 @@ def read(path):
     [
         ("c.jsonl", RECORD.encode()),
         ("c.jsonl", f"\ufeff{RECORD}\r\n\r\n".encode()),
+        ("c.jsonl", f"{RECORD}\r\n".encode("utf-16")),
+        ("c.jsonl", f"\r{RECORD}\r".encode("cp1252")),
+        ("c.dump", RECORD.encode()),
         ("c.jsonl.gz", gzip.compress(RECORD.encode())),
     ],
 )
@@ -36,7 +39,6 @@ def test_json_lines_read_alike_however_saved(tmp_path, name, data):
         (b'{"title": "T"}', "text: Field required"),
         (b'{"title": "T", "text": 7}', "a string or a list of sentences"),
         (b'{"title": "T", "text": [["nested"]]}', "a string or a list of sentences"),
-        (b'{"title": "T", "text": "caf\xe9"}', "UTF-8"),
         (b'{"title": "T", "text": "\\ud800"}', "Invalid JSON"),
         (b"[1]", "object"),
         pytest.param(b" " * 2**24 + b"{}", "longer than 16 MiB", id="overlong"),
@@ -46,6 +48,18 @@ def test_a_malformed_line_is_named_with_its_file(tmp_path, line, cause):
     (tmp_path / "c.jsonl").write_bytes(RECORD.encode() + b"\n\n" + line + b"\n")
     with pytest.raises(InputError, match=rf"c\.jsonl, line 3: .*{cause}"):
         read(tmp_path / "c.jsonl")
+
+
+def test_a_compressed_corpus_must_be_in_utf_8(tmp_path):
+    (tmp_path / "c.jsonl.gz").write_bytes(gzip.compress(RECORD.encode("cp1252")))
+    with pytest.raises(InputError, match=r"line 1: .*UTF-8"):
+        read(tmp_path / "c.jsonl.gz")
+
+
+def test_a_named_file_of_another_kind_is_refused_with_the_kinds_that_are_read(tmp_path):
+    (tmp_path / "paper.tex").write_text("\\section{Otters}")
+    with pytest.raises(InputError, match=r"paper\.tex: it is no kind of file that can be read.*\.rst"):
+        read(tmp_path / "paper.tex")
 
 
 def test_a_truncated_archive_is_refused(tmp_path):

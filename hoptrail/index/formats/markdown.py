@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
 from urllib.parse import quote
@@ -79,7 +79,11 @@ def _parser(is_mdx: bool) -> Any:
     parser.block.ruler.before("table", "too_deep", too_deep)
     if is_mdx:  # where components indent what they enclose
         parser.disable("code")
-    rules = {"html_inline": _render_html, "html_block": _render_html, "text": _render_text}
+    rules: dict[str, Callable[..., str]] = {
+        "html_inline": _render_html,
+        "html_block": _render_html,
+        "text": _render_text,
+    }
     rules |= {"footnote_ref": _render_mark, "footnote_reference_open": _render_note}
     rules |= {"footnote_reference_close": lambda *_: "", "paragraph_close": lambda *_: "</p>"}
     for name, rule in rules.items():

@@ -67,7 +67,7 @@ def _check_size(events: Iterator[Any]) -> None:
     """Refuse nesting that would overflow the parser's stack, and aliases that multiply without end."""
     import yaml
 
-    total, sizes, opened = 0, dict[str, int](), list[tuple[str, int]]()
+    total, sizes, opened = 0, dict[str | None, int](), list[tuple[str | None, int]]()
     for event in events:
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, total))
