@@ -1,7 +1,7 @@
 """A spreadsheet's cells, whichever program saved them, and the grids of them that a reader sees."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,12 @@ from hoptrail.index.documents import Document
 from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph, file_link, tidy
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.number_formats import shown_text
-from hoptrail.index.formats.rich_text import Run, joined
+from hoptrail.index.formats.office.lines import (
+    Line,
+    Run,
+    Script,
+    lines,
+)
 from hoptrail.index.formats.sections import file_document
 from hoptrail.index.formats.tables import Cell, read_sheet, read_table
 
@@ -39,27 +44,44 @@ class Area(NamedTuple):
         return self.rows.start, self.columns.start
 
 
-class Lines:
+def area(reference: str) -> Area:
+    """Return the area that "B2:C9", "$1:$2" or "A:A" names."""
+    from openpyxl.utils import range_boundaries
+
+    left, top, right, bottom = range_boundaries(reference)
+    return Area(range((top or 1) - 1, bottom or MAX_ROWS), range((left or 1) - 1, right or MAX_COLUMNS))
+
+
+def one_line(runs: Sequence[Run], left_out: Counter[str]) -> str:
+    """Return the text that runs show, and count the rest in `left_out`."""
+    if len(runs) == 1 and runs[0].script is Script.NONE and not runs[0].unseen:
+        return tidy(runs[0].text)  # as nearly every cell is
+    found = list(lines(runs, label=""))
+    left_out.update(item.kind for item in found if isinstance(item, LeftOut))
+    return " ".join(item.text for item in found if isinstance(item, Line))
+
+
+class Axis:
     """The rows or the columns of a sheet, some of which are hidden."""
 
     def __init__(self, limit: int) -> None:
         self._hidden = bytearray(limit)
 
-    def hide(self, lines: range) -> None:
-        start, stop = max(0, lines.start), min(lines.stop, len(self._hidden))
+    def hide(self, span: range) -> None:
+        start, stop = max(0, span.start), min(span.stop, len(self._hidden))
         self._hidden[start:stop] = b"\1" * (stop - start)
 
-    def first_visible(self, lines: range) -> int | None:
-        found = self._hidden.find(0, lines.start, lines.stop)
+    def first_visible(self, span: range) -> int | None:
+        found = self._hidden.find(0, span.start, span.stop)
         return found if found >= 0 else None
 
     def with_gaps(self, used: Iterable[int]) -> list[int]:
         """Return the used lines in order, and the last visible line of each gap between them."""
-        lines: list[int] = []
+        kept: list[int] = []
         for line in sorted(used):
-            gap = self._hidden.rfind(0, lines[-1] + 1, line) if lines else -1
-            lines += [gap, line] if gap >= 0 else [line]
-        return lines
+            gap = self._hidden.rfind(0, kept[-1] + 1, line) if kept else -1
+            kept += [gap, line] if gap >= 0 else [line]
+        return kept
 
 
 @dataclass
@@ -71,17 +93,17 @@ class Sheet:
     headers: list[Area] = field(default_factory=list)
     """The first row of each table or filter, and the rows that are printed on every page."""
     tables: list[Area] = field(default_factory=list)
-    rows: Lines = field(default_factory=lambda: Lines(MAX_ROWS))
-    columns: Lines = field(default_factory=lambda: Lines(MAX_COLUMNS))
+    rows: Axis = field(default_factory=lambda: Axis(MAX_ROWS))
+    columns: Axis = field(default_factory=lambda: Axis(MAX_COLUMNS))
     drawn: list[Block] = field(default_factory=list)
     """The text of the boxes that float above the cells."""
     left_out: Counter[str] = field(default_factory=Counter)
 
     def put(self, place: Place, runs: Sequence[Run], code: str = "@", emphasised: bool = False) -> None:
         """Add a cell whose runs are shown by the section for text of the number format `code`."""
-        text = joined(runs, self.left_out)
-        shown = tidy(shown_text(text, code)) if text.strip() else ""
-        if text.strip() and not shown:
+        text = one_line(runs, self.left_out)
+        shown = tidy(shown_text(text, code)) if text else ""
+        if text and not shown:
             self.left_out["hidden cell"] += 1
         if any(run.text.strip() for run in runs):
             self.cells[place] = Cell(shown, emphasised=emphasised)
@@ -97,9 +119,15 @@ class Sheet:
     def filter(self, area: Area) -> None:
         self.headers.append(Area(area.rows[:1], area.columns))
 
+    def is_hidden(self, area: Area) -> bool:
+        return None in (self.rows.first_visible(area.rows), self.columns.first_visible(area.columns))
+
     def grid(self) -> list[list[Cell]]:
         """Return every visible cell in one grid, as suits a table within a document."""
         self._drop_hidden()
+        index = _Index(self.cells)
+        for place in (place for area in self.headers for place in index.within(area)):
+            self.cells[place] = replace(self.cells[place], header=True)
         grid = self._grid(list(self.cells))
         if grid is None:
             raise InputError("it has a huge table that is nearly empty; delete or split that")
@@ -152,7 +180,7 @@ class Sheet:
             self.cells[place] = replace(self.cells[place], header=True)
 
     def _read(self, places: Sequence[Place]) -> Iterator[Block]:
-        """Read cells that are too scattered for one grid in smaller ones, cut at the widest gap between rows."""
+        """Read cells as one grid or, if they are too scattered, as several that part at wide gaps."""
         grid = self._grid(places)
         if grid is not None:
             yield from read_sheet(grid)
@@ -219,8 +247,8 @@ def _only(line: int) -> range:
     return range(line, line + 1)
 
 
-def _span(lines: Sequence[int], wanted: range) -> slice:
-    return slice(bisect_left(lines, wanted.start), bisect_right(lines, wanted.stop - 1))
+def _span(numbers: Sequence[int], wanted: range) -> slice:
+    return slice(bisect_left(numbers, wanted.start), bisect_left(numbers, wanted.stop))
 
 
 def workbook_document(file: File, sheets: Iterable[Sheet | LeftOut]) -> Document:

@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from hoptrail.index.formats.blocks import CHECKED, UNCHECKED, Paragraph, tidy
-from hoptrail.index.formats.excel.parts import is_on
-from hoptrail.index.formats.rich_text import Run, joined
-from hoptrail.index.formats.sheets import Sheet
+from hoptrail.index.formats.office.lines import (
+    STRUCK,
+    Run,
+    Script,
+)
+from hoptrail.index.formats.office.parts import is_on
+from hoptrail.index.formats.sheets import Area, Sheet, one_line
 from hoptrail.index.formats.tables import Cell
 from hoptrail.index.formats.xml_parts import Element, local_name
 
@@ -31,8 +35,7 @@ def _is_folded_away(sheet: Sheet, anchor: Element) -> bool:
     top, bottom, left, right = (
         int(anchor.findtext(f"{{*}}{end}/{{*}}{axis}")) for axis in ("row", "col") for end in ("from", "to")
     )
-    row = sheet.rows.first_visible(range(top, bottom + 1))
-    return row is None or sheet.columns.first_visible(range(left, right + 1)) is None
+    return sheet.is_hidden(Area(range(top, bottom + 1), range(left, right + 1)))
 
 
 def _read_shapes(sheet: Sheet, parent: Element) -> None:
@@ -48,7 +51,7 @@ def _read_shapes(sheet: Sheet, parent: Element) -> None:
                 sheet.left_out["diagram" if shape.find(".//{*}chart") is None else "chart"] += 1
             case "sp":
                 for paragraph in shape.iterfind("{*}txBody/{*}p"):
-                    sheet.drawn.append(Paragraph(tidy(joined(_runs(paragraph), sheet.left_out))))
+                    sheet.drawn.append(Paragraph(one_line(list(_runs(paragraph)), sheet.left_out)))
                     sheet.left_out["equation"] += len(paragraph.findall(".//{*}oMath"))
 
 
@@ -56,8 +59,9 @@ def _runs(paragraph: Element) -> Iterator[Run]:
     for run in paragraph.iterchildren("{*}r", "{*}fld", "{*}br"):
         look = next((properties.attrib for properties in run.iterfind("{*}rPr")), {})
         height = float(look.get("baseline", "0").rstrip("%"))
-        position = "superscript" if height > 0 else "subscript" if height < 0 else ""
-        yield Run(run.findtext("{*}t", " "), look.get("strike", "noStrike") != "noStrike", position)
+        script = Script.RAISED if height > 0 else Script.LOWERED if height < 0 else Script.NONE
+        is_struck = look.get("strike", "noStrike") != "noStrike"
+        yield Run(run.findtext("{*}t", " "), script, unseen=STRUCK if is_struck else "")
 
 
 def read_controls(sheet: Sheet, drawing: Element) -> None:

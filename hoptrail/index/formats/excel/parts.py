@@ -1,10 +1,9 @@
-"""How the parts of an .xlsx package refer to each other and to cells."""
+"""How the parts of an .xlsx package refer to each other."""
 
 import posixpath
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from hoptrail.index.formats.sheets import MAX_COLUMNS, MAX_ROWS, Area
 from hoptrail.index.formats.xml_parts import Element, parse_part
 
 
@@ -35,15 +34,3 @@ class Relationships:
         # The attribute's namespace differs between the strict and the usual edition of the format.
         key = next((value for name, value in element.items() if name.endswith("}id")), "")
         return self._by_id.get(key, Relationship("", ""))
-
-
-def is_on(value: str | None) -> bool:
-    return value in ("1", "true")
-
-
-def area(reference: str) -> Area:
-    """Return the area that "B2:C9", "$1:$2" or "A:A" names."""
-    from openpyxl.utils import range_boundaries
-
-    left, top, right, bottom = range_boundaries(reference)
-    return Area(range((top or 1) - 1, bottom or MAX_ROWS), range((left or 1) - 1, right or MAX_COLUMNS))

@@ -12,10 +12,14 @@ from hoptrail.index.formats.blocks import LeftOut
 from hoptrail.index.formats.date_formats import EPOCH_1900, EPOCH_1904
 from hoptrail.index.formats.decoding import decoded
 from hoptrail.index.formats.number_formats import built_in_format, shown_number
-from hoptrail.index.formats.rich_text import Run
+from hoptrail.index.formats.office.lines import (
+    STRUCK,
+    Run,
+    Script,
+)
 from hoptrail.index.formats.sheets import NO_VALUE, Area, Sheet
 
-_POSITIONS = {1: "superscript", 2: "subscript"}
+_SCRIPTS = {1: Script.RAISED, 2: Script.LOWERED}
 _XLS_ROWS = 2**16
 _WHITE = (255, 255, 255)
 _BEGIN_RECORD, _END_RECORD, _OBJECT_RECORD = 0x809, 0x0A, 0x5D
@@ -97,7 +101,8 @@ def _put(sheet: Sheet, book: Any, place: tuple[int, int], cell: Any, changes: li
     runs = []
     for (start, number), (end, _) in pairwise([(0, style.font_index), *changes, (len(text), 0)]):
         font = book.font_list[number]
-        runs.append(Run(text[start:end], bool(font.struck_out), _POSITIONS.get(font.escapement, "")))
+        script = _SCRIPTS.get(font.escapement, Script.NONE)
+        runs.append(Run(text[start:end], script, unseen=STRUCK if font.struck_out else ""))
     colour = book.colour_map.get(style.background.pattern_colour_index)
     is_filled = style.background.fill_pattern == 1 and colour not in (None, _WHITE)
     sheet.put(place, runs, code, emphasised=is_filled or book.font_list[style.font_index].weight > 500)

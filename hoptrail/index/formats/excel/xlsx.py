@@ -12,22 +12,31 @@ from zipfile import ZipFile
 from hoptrail.index.formats.blocks import LeftOut
 from hoptrail.index.formats.date_formats import EPOCH_1900, EPOCH_1904, iso_days
 from hoptrail.index.formats.excel.drawings import read_controls, read_drawing
-from hoptrail.index.formats.excel.parts import Relationships, area, is_on
+from hoptrail.index.formats.excel.parts import Relationships
 from hoptrail.index.formats.number_formats import built_in_format, shown_number
-from hoptrail.index.formats.rich_text import Run
-from hoptrail.index.formats.sheets import NO_VALUE, Place, Sheet
+from hoptrail.index.formats.office.lines import (
+    STRUCK,
+    Run,
+    Script,
+)
+from hoptrail.index.formats.office.parts import is_on
+from hoptrail.index.formats.sheets import NO_VALUE, Place, Sheet, area
 from hoptrail.index.formats.tables import Cell
 from hoptrail.index.formats.xml_parts import Element, local_name, parse_part, stream_part
 
 _PRINTED_ROWS = re.compile(r"!(\$?\d+:\$?\d+)")
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_SCRIPTS = {"superscript": Script.RAISED, "subscript": Script.LOWERED}
 _WHITE = {("theme", "0"), ("indexed", "9"), ("indexed", "65"), ("rgb", "FFFFFFFF"), ("rgb", "00FFFFFF")}
 
 
 class _Font(NamedTuple):
-    struck: bool = False
-    position: str = ""
+    script: Script = Script.NONE
     bold: bool = False
+    struck: bool = False
+
+    def run(self, text: str) -> Run:
+        return Run(text, self.script, unseen=STRUCK if self.struck else "")
 
 
 class _Style(NamedTuple):
@@ -122,10 +131,7 @@ class Workbook:
                 string = (
                     _string(children["is"]) if "is" in children else self._value(sheet, kind, value, style)
                 )
-                runs = [
-                    Run(text, (font or style.font).struck, (font or style.font).position)
-                    for text, font in string
-                ]
+                runs = [(font or style.font).run(text) for text, font in string]
                 code = "@" if kind in ("n", "d") else style.code
                 sheet.put((row, column), runs, code, emphasised=style.font.bold or style.filled)
 
@@ -178,8 +184,8 @@ def _styles(root: Element) -> Iterator[_Style]:
 
 def _font(element: Element) -> _Font:
     values = {local_name(child): child.get("val", "1") for child in element.iterchildren("{*}*")}
-    position = values.get("vertAlign", "").replace("baseline", "")
-    return _Font(is_on(values.get("strike")), position, is_on(values.get("b")))
+    script = _SCRIPTS.get(values.get("vertAlign", ""), Script.NONE)
+    return _Font(script, is_on(values.get("b")), is_on(values.get("strike")))
 
 
 def _is_filled(fill: Element) -> bool:

@@ -1,6 +1,0 @@
-from hoptrail.index.documents import Document
-from hoptrail.index.formats.file import File
-
-
-def read_opendocument(data: bytes, file: File) -> list[Document]:
-    raise NotImplementedError
