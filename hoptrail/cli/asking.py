@@ -20,7 +20,7 @@ from hoptrail.core.limits import DEFAULT_TOP, MAX_TURNS, MAX_UNINDEXED_DOCUMENTS
 from hoptrail.core.request import Request, Search, Turn
 from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import overlapping_map
-from hoptrail.index.sources import check_sources, read_documents
+from hoptrail.index.sources import read_documents
 
 Result = TypeVar("Result", bound=SearchResult)
 
@@ -125,7 +125,6 @@ def _open(
         raise InputError("Give either --index or passages of your own.")
     documents = own_documents(Search.of("?", passages=texts).passages or ()) if texts else []
     if sources:
-        check_sources(sources)
         documents += islice(read_documents(sources), MAX_UNINDEXED_DOCUMENTS + 1)
     if len(documents) > MAX_UNINDEXED_DOCUMENTS:
         raise InputError(

@@ -1,7 +1,8 @@
 """The `index` commands."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,9 +14,11 @@ from hoptrail.cli.options import Json, Ray, spread
 from hoptrail.core.settings import Settings
 from hoptrail.index.build import Builder
 from hoptrail.index.downloads import CORPORA
-from hoptrail.index.inspection import describe, verify
+from hoptrail.index.inspection import Description, describe, verify
 from hoptrail.index.manifest import EngineName
-from hoptrail.index.outcome import Outcome, counted
+from hoptrail.index.omissions import counted
+from hoptrail.index.outcome import Outcome
+from hoptrail.index.watching import watch
 from hoptrail.runtime.threads import model_threads
 
 Sources = Annotated[
@@ -50,10 +53,48 @@ def build(
     _report(outcome, f"Indexed {counted(outcome.manifest.passages, 'passage')} in {index}")
 
 
+def sync(
+    index: Index,
+    moved_to: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[SOURCE]...", help="Where sources that have moved are now."),
+    ] = None,
+    watching: Annotated[bool, typer.Option("--watch", help="Go on syncing until interrupted.")] = False,
+    workers: Workers = None,
+    ray: Ray = None,
+) -> None:
+    """Add, replace and remove whatever has changed in the index's sources."""
+    if watching:
+        _watch(index, moved_to or [], workers, ray)
+        return
+    with _builder(index, workers, ray) as builder:
+        outcome = builder.sync(moved_to or [])
+    _report_sync(outcome, index)
+
+
+def _watch(index: Path, moved_to: list[Path], workers: int | None, ray: str | None) -> None:
+    settings = Settings.load()
+    builder = Builder(index, settings, run=spread(workers or model_threads(settings), ray))
+    # Being stopped is how a watch ends, and a sync that is cut short changes nothing.
+    with suppress(KeyboardInterrupt, SystemExit):
+        events = watch(builder, threading.Event(), moved_to)
+        say(f"Watching the sources of {index}. Press Ctrl-C to stop.")
+        for event in events:
+            if isinstance(event, Outcome):
+                _report_sync(event, index)
+            else:
+                say(f"Error: {event} Still watching.", style="red")
+
+
+def _report_sync(outcome: Outcome, index: Path) -> None:
+    found = "Nothing has changed" if outcome.changes is None else f"Synced the files: {outcome.changes}"
+    _report(outcome, f"{found}. {index} has {counted(outcome.manifest.passages, 'passage')}")
+
+
 def add(
     sources: Sources, index: Index, skip_bad: SkipBad = False, workers: Workers = None, ray: Ray = None
 ) -> None:
-    """Add documents, each in place of any earlier version of it."""
+    """Add files and folders, each in place of any earlier version of it."""
     with _builder(index, workers, ray, skip_bad=skip_bad) as builder:
         outcome = builder.add(sources)
     _report(outcome, f"Added them. {index} has {counted(outcome.manifest.passages, 'passage')}")
@@ -71,7 +112,7 @@ def remove(
         bool, typer.Option("--all", help="Remove every document that shares a name.")
     ] = False,
 ) -> None:
-    """Remove documents."""
+    """Remove documents, and keep them out of later builds and syncs."""
     outcome = Builder(index, Settings.load()).remove(names, every_match)
     _report(outcome, f"{index} has {counted(outcome.manifest.passages, 'passage')}")
 
@@ -86,20 +127,31 @@ def rollback(
 
 
 def info(index: Index, json: Json = False) -> None:
-    """Describe an index."""
-    fields = asdict(describe(index))
+    """Describe an index, and say whether it is in step with its sources."""
+    description = describe(index)
+    fields = asdict(description)
     if json:
         print_json(fields, indent=2)
         return
-    for name, value in fields.items():
-        shown = (
-            f"{value:,}"
-            if isinstance(value, int)
-            else ", ".join(value)
-            if isinstance(value, tuple)
-            else value
-        )
-        done(f"{name:12}{shown or 'none'}")
+    del fields["changes"], fields["missing_sources"]
+    for name, value in (fields | {"stale": _staleness(description)}).items():
+        done(f"{name:12}{_as_text(value) or 'none'}")
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, int):
+        return f"{value:,}"
+    return ", ".join(value) if isinstance(value, tuple) else value
+
+
+def _staleness(description: Description) -> str:
+    if description.missing_sources:
+        return f"yes: missing or empty source {', '.join(description.missing_sources)}"
+    return (
+        f"yes: {description.changes} among the files. Run `hoptrail index sync`."
+        if description.stale
+        else "no"
+    )
 
 
 def verify_index(index: Index) -> None:

@@ -4,45 +4,47 @@ import logging
 import signal
 import sys
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from hoptrail.cli import asking, building, evaluating, fetching, serving, training
+from hoptrail.cli import building
 from hoptrail.cli.console import LogHandler, say
 from hoptrail.core.errors import HoptrailError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-index = typer.Typer(no_args_is_help=True, help="Build, change and inspect an index.")
-train = typer.Typer(
-    cls=training.WeightsByDefault,
-    no_args_is_help=True,
-    help="Fit weights, or tune the reader or the summarizer.",
-)
-models = typer.Typer(no_args_is_help=True, help="Prepare the pretrained models.")
 
-app.command()(asking.ask)
-app.command()(asking.search)
-app.command()(serving.serve)
-app.command()(serving.mcp)
-app.command("eval")(evaluating.evaluate)
-app.command()(evaluating.score)
-app.command()(evaluating.compare)
-app.command()(evaluating.probe)
-train.command()(training.weights)
-train.command()(training.evidence)
-train.command()(training.reader)
-train.command()(training.summarizer)
+class _LazyCommands(TyperGroup):
+    """Imports the other commands only when one is wanted, since that takes longer than a small sync."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        self._load()
+        return super().list_commands(ctx)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in self.commands:
+            self._load()
+        return super().get_command(ctx, cmd_name)
+
+    def _load(self) -> None:
+        from hoptrail.cli import commands
+
+        self.commands = {**typer.main.get_group(commands.app).commands, **self.commands}
+
+
+app = typer.Typer(
+    cls=_LazyCommands, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+)
+index = typer.Typer(no_args_is_help=True, help="Build, change and inspect an index.")
+
 index.command()(building.build)
+index.command()(building.sync)
 index.command()(building.add)
 index.command()(building.remove)
 index.command()(building.info)
 index.command("verify")(building.verify_index)
 index.command()(building.rollback)
-models.command()(fetching.fetch)
-app.add_typer(train, name="train")
 app.add_typer(index, name="index")
-app.add_typer(models, name="models")
 
 
 def _print_version(wanted: bool) -> None:

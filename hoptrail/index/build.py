@@ -1,31 +1,33 @@
-"""Making a new generation of an index: a build from nothing, an addition or a removal."""
+"""Making a new generation of an index: a build from nothing, an addition, a sync or a removal."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hoptrail.core.errors import DamagedIndexError, InputError
 from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import Progress, TaskMap, no_progress, serial_map
-from hoptrail.core.text import ANALYZER
-from hoptrail.index import engines
-from hoptrail.index.contents import Contents
+from hoptrail.index import engines, generations
+from hoptrail.index.contents import Contents, Listing
 from hoptrail.index.documents import Document
 from hoptrail.index.downloads import CORPORA, local
-from hoptrail.index.folder import IndexFolder, new_generation_name
-from hoptrail.index.manifest import FORMAT, EngineName, Manifest, Segment
+from hoptrail.index.folder import IndexFolder
+from hoptrail.index.ledger import Ledger
+from hoptrail.index.manifest import EngineName, Manifest
 from hoptrail.index.outcome import Outcome
 from hoptrail.index.parts import PartWriter
-from hoptrail.index.pieces import Piece
-from hoptrail.index.sources import Intake, check_sources
-from hoptrail.runtime.embedder import EMBEDDER, load_embedder
+from hoptrail.index.reading import Reading, withheld
+from hoptrail.index.removals import removals_of
+from hoptrail.index.scanning import Source, as_text, resolved, under
+from hoptrail.index.sources import check_sources
+from hoptrail.index.survey import Survey
+from hoptrail.index.upgrading import ledger_of
+from hoptrail.runtime.embedder import load_embedder
 
 log = logging.getLogger(__name__)
 
@@ -46,51 +48,67 @@ class Builder:
     """The only folder whose files may be read."""
 
     def build(self, sources: Sequence[Path]) -> Outcome:
-        """Replace the index's contents."""
-        intake = self._intake(sources)
-        return self._rebuilt(self._pieces(sources, intake), intake, _addresses(sources))
+        """Replace the index's contents with what the sources hold, but for what was removed."""
+        _check_names(sources)
+        return self._rebuilt(sources, None)
 
     def build_from(self, documents: Iterable[Document]) -> Outcome:
-        return self._rebuilt(documents, Intake(), ())
+        return self._rebuilt((), documents)
 
     def add(self, sources: Sequence[Path]) -> Outcome:
-        """Add documents, each in place of any earlier version of it."""
-        intake = self._intake(sources)
+        """Add files and folders, each in place of any earlier version of it."""
+        _check_names(sources)
         with self._changing() as (writer, base):
+            writer.folder.check(base)
             engines.check_ready(base.engine, self.settings)
-            new = _with_text(writer.parsed(self._pieces(sources, intake), intake), intake)
-            before, added = Contents.of(writer.folder, base), writer.folder.store(new)
-            replaced = before.superseded_by(added)
-            changes: dict[str, Any] = writer.searchable(new, base.engine, base)
-            if base.faiss:
-                new = writer.embedded(new, base.segments)
-                changes["faiss"] = writer.vector_index(new, base)
-            changes["sources"] = tuple(dict.fromkeys([*base.sources, *_addresses(sources)]))
-            manifest = _successor(writer.folder, base, (*base.segments, *new), replaced, changes)
-            writer.folder.publish(manifest)
-            writer.journal.close(others_too=False)
-            return Outcome(
-                manifest,
-                intake.problems,
-                intake.other_kinds,
-                back=before.back_in(added),
-                replaced=before.listing(replaced),
-                reused_vectors=writer.reused_vectors,
-            )
+            given = self._given(sources)
+            survey = Survey.for_add(ledger_of(writer.folder, base), given, writer.folder.path, self.within)
+            reading = Reading(writer, self._strict(survey, given), base)
+            if not reading.segments and not reading.outdated & survey.before.files.keys():
+                raise _nothing_to_index(survey)
+            return _applied(reading, base)
+
+    def sync(self, moved_to: Sequence[Path] = ()) -> Outcome:
+        """Bring the index into step with its sources. With no change, nothing is written or locked."""
+        check_sources(moved_to)
+        folder, given = IndexFolder(self.path), [Source.at(path) for path in moved_to]
+        seen, _pin = folder.pin_current()
+        survey = self._surveyed(folder, seen, given)
+        if not survey.has_work:
+            return _with_standing_notes(Outcome(seen), survey, survey.before, folder)
+        del _pin  # so that the generation can be pruned
+        with self._changing() as (writer, base):
+            if base.generation != seen.generation:
+                survey = self._surveyed(folder, base, given)
+            engines.check_ready(base.engine, self.settings)
+            reading = Reading(writer, survey, base)
+            outcome = replace(_applied(reading, base), changes=survey.changes)
+            return _with_standing_notes(outcome, survey, reading.ledger, folder)
 
     def remove(self, names: Sequence[str], every_match: bool = False) -> Outcome:
+        """Remove documents, and keep them out of later builds and syncs."""
         with self._changing() as (writer, base):
-            contents = Contents.of(writer.folder, base)
-            doomed = np.logical_or.reduce([contents.named(name, every_match) for name in names])
-            manifest = _successor(writer.folder, base, base.segments, doomed, {})
-            if not manifest.passages:
+            writer.folder.check(base)
+            contents, ledger = Contents.of(writer.folder, base), ledger_of(writer.folder, base)
+            places = {name: as_text(str(resolved(Path(name)))) for name in names if name.strip()}
+            sources = {source.path for source in ledger.sources}
+            doomed = contents.present & contents.store.from_files(
+                files := under([*places.values()], contents.store.paths().values())
+            )
+            for name in names:
+                if places.get(name) not in sources:  # a source can be given up even if nothing of it is left
+                    doomed |= contents.named(name, every_match)
+            if np.array_equal(doomed, contents.present):
                 raise InputError(f"That would leave {self.path} empty; delete the folder instead.")
+            removals = removals_of(contents, doomed, ledger, [*places.values()])
+            ledger = ledger.after_removal(removals, [*places.values()])
+            manifest = generations.successor(writer, base, ledger, doomed, files, may_compact=False)
             writer.folder.publish(manifest)
             return Outcome(manifest, gone=contents.listing(doomed))
 
     def rollback(self, generation: str | None = None) -> Manifest:
         """Serve the generation before this one again, or any other that is kept."""
-        with self._changing(whole=False) as (writer, base):
+        with self._changing() as (writer, base):
             others = {m.generation: m for m in writer.folder.generations() if m.generation != base.generation}
             if not (target := others.get(generation or base.previous or "")):
                 wanted = f"other generation {generation}" if generation else "earlier generation"
@@ -100,49 +118,50 @@ class Builder:
             writer.folder.point_at(target)
             return target
 
-    def _rebuilt(self, items: Iterable[Piece | Document], intake: Intake, sources: Sequence[str]) -> Outcome:
+    def _rebuilt(self, sources: Sequence[Path], documents: Iterable[Document] | None) -> Outcome:
         with self._building() as (writer, serving):
+            folder = writer.folder
             engine = self.engine or (serving.engine if serving else EngineName.TANTIVY)
             engines.check_ready(engine, self.settings)
             if self.dense and serving:  # a rebuild is of no use without it, so fail before the long part
                 load_embedder(self.settings)
-            new = _with_text(writer.parsed(items, intake), intake)
-            earlier = _if_whole(writer.folder, serving)
-            new, listings = _carried_over(writer, earlier, new, intake) if earlier else (new, {})
-            manifest = Manifest(
-                format=FORMAT,
-                generation=new_generation_name(),
-                previous=serving.generation if serving else None,
-                sources=tuple(sources),
-                analyzer=ANALYZER,
-                engine=engine,
-                segments=new,
-                removed=_hidden(writer.folder.store(new).ids(), ()),
-                **writer.searchable(new, engine, None),
-            )
+            earlier, ledger = _salvaged(folder, serving)
+            given = self._given(sources)
+            survey = Survey.for_build(ledger, given, folder.path, self.within)
+            reading = Reading(writer, self._strict(survey, given), earlier, documents)
+            if not any(segment.count for segment in reading.fresh):
+                raise _nothing_to_index(survey)
+            previous = serving.generation if serving else None
+            manifest = generations.first(writer, reading.segments, reading.ledger, engine, previous)
             if self.dense:
                 if serving is None:
-                    writer.folder.publish(manifest)
+                    folder.publish(manifest)
                     log.info("The index can be searched now. Its vectors follow.")
-                manifest = _with_vectors(writer, manifest, earlier)
-            writer.folder.publish(manifest)
+                manifest = generations.with_vectors(writer, manifest, earlier)
+            folder.publish(manifest)
             writer.journal.close(others_too=True)
-            return Outcome(
-                manifest,
-                intake.problems,
-                intake.other_kinds,
-                **listings,
-                resumed=writer.resumed,
-                reused_vectors=writer.reused_vectors,
-            )
+            return reading.outcome(manifest, is_build=True)
 
-    def _intake(self, sources: Sequence[Path]) -> Intake:
-        check_sources([source for source in sources if str(source) not in CORPORA])
-        return Intake(self.skip_bad, self.within)
+    def _given(self, paths: Sequence[Path]) -> list[Source]:
+        """Download any named corpus. So call it only once the index is known to be writable."""
+        sources = []
+        for path in paths:
+            source = Source.at(place := local(path, self.settings, self.progress))
+            corpus = {"kind": "fixed", "corpus": str(path)}
+            sources.append(source if place == path else source.model_copy(update=corpus))
+        return sources
 
-    def _pieces(self, sources: Sequence[Path], intake: Intake) -> Iterator[Piece]:
-        """Lazy, so that an index that cannot be built is refused before a download."""
-        yield from intake.pieces([local(source, self.settings, self.progress) for source in sources])
+    def _strict(self, survey: Survey, given: Sequence[Source]) -> Survey:
+        """Have a problem in a file that the user named stop the change."""
+        if not self.skip_bad:
+            survey.intake.named = frozenset(source.path for source in given if source.kind != "folder")
+        return survey
+
+    def _surveyed(self, folder: IndexFolder, manifest: Manifest, given: Sequence[Source]) -> Survey:
+        folder.check(manifest, quickly=True)
+        survey = Survey.for_sync(ledger_of(folder, manifest), given, folder.path, self.within)
+        survey.refuse_missing(self.path)
+        return survey
 
     @contextmanager
     def _building(self) -> Iterator[tuple[PartWriter, Manifest | None]]:
@@ -151,71 +170,56 @@ class Builder:
             yield PartWriter(folder, self.settings, self.progress, self.run), serving
 
     @contextmanager
-    def _changing(self, whole: bool = True) -> Iterator[tuple[PartWriter, Manifest]]:
+    def _changing(self) -> Iterator[tuple[PartWriter, Manifest]]:
         IndexFolder(self.path).pin_current()  # only a build may make an index
         with self._building() as (writer, serving):
             if serving is None:
                 raise DamagedIndexError(self.path, "its manifest cannot be read")
-            if whole:
-                writer.folder.check(serving)
             yield writer, serving
 
 
-def _addresses(sources: Sequence[Path]) -> tuple[str, ...]:
-    return tuple(source.resolve().as_uri() if source.exists() else str(source) for source in sources)
+def _check_names(sources: Sequence[Path]) -> None:
+    check_sources([source for source in sources if str(source) not in CORPORA])
 
 
-def _with_text(segments: tuple[Segment, ...], intake: Intake) -> tuple[Segment, ...]:
-    if not any(segment.count for segment in segments):
-        cause = f" {intake.problems[0]}" if intake.problems else ""
-        raise InputError(f"The sources hold no text; there is nothing to index.{cause}")
-    return segments
+def _applied(reading: Reading, base: Manifest) -> Outcome:
+    writer, new = reading.writer, reading.segments
+    doomed = writer.folder.store(base.segments).from_files(reading.outdated)
+    manifest = generations.successor(writer, base, reading.ledger, doomed, reading.outdated, new)
+    writer.folder.publish(manifest)
+    writer.journal.close(others_too=False)
+    return reading.outcome(manifest, is_build=False)
 
 
-def _if_whole(folder: IndexFolder, serving: Manifest | None) -> Manifest | None:
-    if serving and any(folder.damage(serving.segment_parts)):
+def _with_standing_notes(outcome: Outcome, survey: Survey, ledger: Ledger, folder: IndexFolder) -> Outcome:
+    """Tell again of the files that could not be read, though a sync does not try them each time."""
+    skipped = list(dict.fromkeys([*outcome.skipped, *survey.scan.unlisted, *ledger.problems]))
+    kept = Listing()
+    if ledger.kept:
+        contents = Contents.of(folder, outcome.manifest)
+        kept = contents.listing(contents.store.from_files(ledger.kept))
+    other_kinds = survey.scan.other_kinds
+    return replace(outcome, skipped=skipped, kept=kept, withheld=withheld(survey), other_kinds=other_kinds)
+
+
+def _nothing_to_index(survey: Survey) -> InputError:
+    if (removed := withheld(survey)).count:
+        return InputError(
+            f"The sources hold only what was removed: {removed}. To bring one back, name its file to "
+            "`hoptrail index add`."
+        )
+    cause = f" {survey.intake.problems[0]}" if survey.intake.problems else ""
+    return InputError(f"The sources hold no text; there is nothing to index.{cause}")
+
+
+def _salvaged(folder: IndexFolder, serving: Manifest | None) -> tuple[Manifest | None, Ledger]:
+    """Return the earlier generation and its ledger, as far as they are whole."""
+    if serving is None:
+        return None, Ledger()
+    is_whole = not any(folder.damage(serving.segment_parts))
+    has_ledger = not any(folder.damage([serving.ledger])) if serving.ledger else is_whole
+    if not is_whole:
         log.warning("The earlier index is damaged, so nothing of it can be kept or listed.")
-        return None
-    return serving
-
-
-def _carried_over(
-    writer: PartWriter, earlier: Manifest, new: tuple[Segment, ...], intake: Intake
-) -> tuple[tuple[Segment, ...], dict[str, Any]]:
-    """The segments with what could not be read again, and the outcome's listings."""
-    before, fresh = Contents.of(writer.folder, earlier), writer.folder.store(new)
-    absent = before.absent_from(fresh)
-    unread = absent & before.store.from_files([problem.file.absolute for problem in intake.problems])
-    listings = {"kept": before.listing(unread), "gone": before.listing(absent & ~unread)}
-    return (*new, *writer.copied(before.store, unread)), listings | {"back": before.back_in(fresh)}
-
-
-def _with_vectors(writer: PartWriter, lexical: Manifest, earlier: Manifest | None) -> Manifest:
-    known = earlier.segments if earlier and earlier.embedder == EMBEDDER else ()
-    segments = writer.embedded(lexical.segments, known)
-    changes = {"generation": new_generation_name(), "segments": segments, "embedder": EMBEDDER}
-    return lexical.model_copy(update=changes | {"faiss": writer.vector_index(segments, None)})
-
-
-def _successor(
-    folder: IndexFolder,
-    base: Manifest,
-    segments: tuple[Segment, ...],
-    doomed: NDArray[np.bool_],
-    changes: dict[str, Any],
-) -> Manifest:
-    deleted = tuple(sorted({*base.deleted, *np.flatnonzero(doomed).tolist()}))
-    numbers = {
-        "segments": segments,
-        "deleted": deleted,
-        "removed": _hidden(folder.store(segments).ids(), deleted),
-    }
-    names = {"generation": new_generation_name(), "previous": base.generation}
-    return base.model_copy(update=changes | numbers | names)
-
-
-def _hidden(ids: NDArray[np.uint64], deleted: Sequence[int]) -> tuple[int, ...]:
-    """The deleted passages, and the later copies of any other that is stored more than once."""
-    hidden, live = np.ones(len(ids), dtype=bool), np.delete(np.arange(len(ids)), list(deleted))
-    hidden[live[np.unique(ids[live], return_index=True)[1]]] = False
-    return tuple(np.flatnonzero(hidden).tolist())
+    if not has_ledger:
+        log.warning("The record of removed documents is damaged. Remove them again.")
+    return serving if is_whole else None, ledger_of(folder, serving) if has_ledger else Ledger()

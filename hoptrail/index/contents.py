@@ -1,7 +1,7 @@
 """A generation's documents: finding them by name, and comparing them with another's."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -11,17 +11,19 @@ from numpy.typing import NDArray
 
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import shown
+from hoptrail.core.passage import Passage
 from hoptrail.index.folder import IndexFolder
 from hoptrail.index.hashing import Hashes, hashes, positions
 from hoptrail.index.manifest import Manifest
+from hoptrail.index.omissions import listed
 from hoptrail.index.origins import Field
-from hoptrail.index.sources import absolute
+from hoptrail.index.scanning import as_text, resolved, under
 from hoptrail.index.store import Store
 
 Mask = NDArray[np.bool_]
 """One flag for each stored passage."""
 
-_LISTED = 20
+LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,12 @@ class Listing:
     names: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        more = self.count - len(self.names)
-        return "; ".join(self.names) + (f"; and {more:,} more" if more else "")
+        return listed(self.names, self.count)
+
+
+def described(passage: Passage) -> str:
+    """Name a passage's document for the user."""
+    return f"{passage.title or 'untitled'} ({passage.source})"
 
 
 @dataclass(frozen=True)
@@ -49,14 +55,16 @@ class Contents:
 
     @cached_property
     def documents(self) -> Hashes:
-        """Each passage's."""
+        """The hash of each passage's document."""
         return self.store.origins(Field.DOCUMENT)
 
+    def firsts(self, numbers: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Select the first passage of each document."""
+        return np.sort(numbers[np.unique(self.documents[numbers], return_index=True)[1]])
+
     def listing(self, passages: Mask) -> Listing:
-        numbers = np.flatnonzero(passages & self.present)
-        firsts = np.sort(numbers[np.unique(self.documents[numbers], return_index=True)[1]])
-        listed = (self.store[int(number)] for number in firsts[:_LISTED])
-        return Listing(len(firsts), tuple(f"{p.title or 'untitled'} ({p.source})" for p in listed))
+        firsts = self.firsts(np.flatnonzero(passages & self.present))
+        return Listing(len(firsts), tuple(described(self.store[n]) for n in firsts[:LISTED].tolist()))
 
     def superseded_by(self, other: Store) -> Mask:
         """The passages of the documents that another store has a version of."""
@@ -72,19 +80,12 @@ class Contents:
         unchanged = positions(self.store.ids(), np.sort(other.ids())) >= 0
         return self.present & ~unmoved & ~np.isin(self.documents, self.documents[unchanged & ~unmoved])
 
-    def back_in(self, other: Store) -> Listing:
-        """The documents that were removed from here, and that another store has again."""
-        if self.present.all() or not (removed := ~self.present & self.superseded_by(other)).any():
-            return Listing()
-        for marks in (self.store.origins(Field.SLOT), self.documents):  # or were they only replaced?
-            removed &= positions(marks, np.sort(marks[self.present])) < 0
-        return replace(self, present=removed).listing(removed)
-
     def named(self, name: str, every_match: bool) -> Mask:
         """The passages of a file or a folder, or of the document with that id, source, title or passage."""
         if not name.strip():
             raise InputError("A name is empty; give a document's path, id, source or title.")
-        if (in_files := self.present & self.store.from_files([absolute(Path(name))])).any():
+        paths = under([as_text(str(resolved(Path(name))))], self.store.paths().values())
+        if (in_files := self.present & self.store.from_files(paths)).any():
             return in_files
         found = (
             self.store.ids() == int(name, 16)

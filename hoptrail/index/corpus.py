@@ -16,7 +16,7 @@ from hoptrail.index.folder import IndexFolder, Pin
 from hoptrail.index.manifest import Manifest
 from hoptrail.index.store import Store
 from hoptrail.index.titles import TitleTable, sorted_entries, title_entries
-from hoptrail.index.vectors import VectorIndex
+from hoptrail.index.vectors import VectorIndex, last_vectors
 from hoptrail.runtime.embedder import Embedder, Vectors
 
 # A name that more passages go by, such as "Introduction", identifies nothing.
@@ -46,13 +46,15 @@ class Corpus:
     @classmethod
     def load(cls, folder: IndexFolder, manifest: Manifest, settings: Settings) -> Self:
         bm25 = Bm25.open(folder.place(manifest.bm25))
+        stored = [folder.place(segment.vectors) for segment in manifest.segments if segment.vectors]
+        latest = last_vectors(stored, manifest.faiss_lacks)
         return cls(
             generation=manifest.generation,
             passages=folder.store(manifest.segments),
             bm25=bm25,
             engine=open_engine(folder, manifest, settings, bm25),
             titles=TitleTable(TitleTable.read(folder.place(manifest.titles))),
-            vectors=VectorIndex.open(folder.place(manifest.faiss)) if manifest.faiss else None,
+            vectors=VectorIndex.open(folder.place(manifest.faiss), latest) if manifest.faiss else None,
             removed=frozenset(manifest.removed),
         )
 

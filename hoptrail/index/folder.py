@@ -87,12 +87,18 @@ class IndexFolder:
             raise DamagedIndexError(self.path, f"{_POINTER} names no generation")
         return generation
 
-    def check(self, manifest: Manifest) -> None:
+    def check(self, manifest: Manifest, quickly: bool = False) -> None:
+        """Refuse a generation that cannot be served. A quick check goes by the files' sizes alone."""
         if manifest.analyzer != ANALYZER or manifest.embedder not in (None, EMBEDDER):
             raise UnusableIndexError(
                 f"The index at {self.path} was made by a newer release; upgrade Hoptrail."
             )
-        if found := next(self.damage(manifest.parts, _HASHED_ON_OPEN_BYTES), None):
+        if found := next(self.damage(manifest.parts, 0 if quickly else _HASHED_ON_OPEN_BYTES), None):
+            raise DamagedIndexError(self.path, found)
+
+    def check_parts(self, parts: Iterable[Part]) -> None:
+        """Check parts that are about to be copied, since a copy's checksums would hide their damage."""
+        if found := next(self.damage(parts), None):
             raise DamagedIndexError(self.path, found)
 
     def damage(self, parts: Iterable[Part], hashed_bytes: float = math.inf) -> Iterator[str]:
@@ -166,7 +172,7 @@ class IndexFolder:
         )
 
     def publish(self, manifest: Manifest) -> None:
-        self.check(manifest)
+        self.check(manifest, quickly=True)
         with self.writing():
             (path := self._manifest_path(manifest.generation)).write_text(manifest.model_dump_json(), "utf-8")
             for written in (path, path.parent):

@@ -17,6 +17,10 @@ def hashes(texts: Iterable[str]) -> Hashes:
     )
 
 
+def hashed(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")
+
+
 def positions(wanted: Hashes, among: Hashes) -> NDArray[np.intp]:
     """The place of each hash in a sorted table, or -1."""
     if not len(among):

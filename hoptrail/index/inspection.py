@@ -1,6 +1,6 @@
 """Describing an index, and checking all of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hoptrail.core.errors import DamagedIndexError
@@ -9,6 +9,8 @@ from hoptrail.index.contents import Contents
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.folder import IndexFolder
 from hoptrail.index.manifest import EngineName, Manifest
+from hoptrail.index.survey import Changes, Survey
+from hoptrail.index.upgrading import ledger_of
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Description:
     documents: int
     passages: int
     removed: int
-    """Passages that are stored but never returned. The next build leaves the deleted ones out."""
+    """Passages that are stored but never returned. A build or a compaction drops the deleted ones."""
     segments: int
     engine: EngineName
     embedder: str | None
@@ -26,6 +28,10 @@ class Description:
     sources: tuple[str, ...]
     previous: str | None
     generations: tuple[str, ...]
+    stale: bool
+    """Whether the sources hold anything else than what is served."""
+    changes: Changes
+    missing_sources: tuple[str, ...]
 
 
 def describe(path: Path) -> Description:
@@ -33,6 +39,8 @@ def describe(path: Path) -> Description:
     manifest, _pin = folder.pin_current()
     folder.check(manifest)
     contents, kept = Contents.of(folder, manifest), tuple(other.generation for other in folder.generations())
+    survey = Survey.for_sync(ledger_of(folder, manifest), (), folder.path, None)
+    changes = _unserved(survey)
     return Description(
         generation=manifest.generation,
         format=manifest.format,
@@ -46,7 +54,19 @@ def describe(path: Path) -> Description:
         sources=manifest.sources,
         previous=manifest.previous if manifest.previous in kept else None,
         generations=kept,
+        stale=bool(changes or survey.missing),
+        changes=changes,
+        missing_sources=tuple(source.path for source in survey.missing),
     )
+
+
+def _unserved(survey: Survey) -> Changes:
+    """Count a file that could not be read as changed. Format 1 can only go by the files' times."""
+    new, changed = survey.new, {*survey.changed, *(survey.before.kept & survey.scan.stamps.keys())}
+    if made := survey.before.made:
+        later = {path for path, stamp in survey.scan.stamps.items() if stamp.changed > made}
+        new, changed = [path for path in new if path in later], changed & later
+    return replace(survey, new=new, changed=list(changed)).changes
 
 
 def verify(path: Path, settings: Settings) -> Manifest:

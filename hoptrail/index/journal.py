@@ -7,15 +7,19 @@ from importlib.metadata import version
 from pydantic import BaseModel, ValidationError
 
 from hoptrail.index.folder import IndexFolder
-from hoptrail.index.manifest import Part
+from hoptrail.index.manifest import FORMAT, Part
+from hoptrail.index.omissions import Omission
 from hoptrail.index.pieces import Problem
+
+_RELEASE = f"{version('hoptrail')}, format {FORMAT}"
 
 
 class Entry(BaseModel, frozen=True):
-    release: str = version("hoptrail")
+    release: str = _RELEASE
     part: Part
     count: int
     problems: list[Problem] = []
+    omissions: list[Omission] = []
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Journal:
         self._asked.add(key)
         with suppress(OSError, ValidationError):
             entry = Entry.model_validate_json((self.folder.journal / f"{key}.json").read_bytes())
-            if entry.release == version("hoptrail") and not any(self.folder.damage([entry.part])):
+            if entry.release == _RELEASE and not any(self.folder.damage([entry.part])):
                 return entry
         return None
 

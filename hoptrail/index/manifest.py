@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
-FORMAT = 1
+FORMAT = 2
 
 Name = Annotated[str, StringConstraints(pattern=r"^\.?\w[\w.-]*$")]
 
@@ -57,6 +57,10 @@ class Manifest(Versioned, frozen=True):
     engine_part: Part | None = None
     titles: Part
     faiss: Part | None = None
+    faiss_lacks: int = 0
+    """The last passages, whose vectors are searched in their segments until FAISS is written again."""
+    ledger: Part | None = None
+    """Format 1 has none."""
 
     @property
     def segment_parts(self) -> list[Part]:
@@ -64,7 +68,7 @@ class Manifest(Versioned, frozen=True):
 
     @property
     def parts(self) -> list[Part]:
-        derived = (self.bm25, self.engine_part, self.titles, self.faiss)
+        derived = (self.bm25, self.engine_part, self.titles, self.faiss, self.ledger)
         return [*self.segment_parts, *(part for part in derived if part)]
 
     @property

@@ -1,7 +1,7 @@
 """Where each stored passage came from, so that a document can be replaced, kept or removed as a whole."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from hoptrail.core.passage import Passage
 from hoptrail.index.documents import Document
 from hoptrail.index.formats.file import File
-from hoptrail.index.hashing import array_bytes, hashes
+from hoptrail.index.hashing import array_bytes, hashed, hashes
 
 _ROWS, _FILES = "origins.npy", "files.json"
 
@@ -44,32 +44,34 @@ class Origins:
         return cls(list(dict.fromkeys(mark[Field.FILE] for mark in marks)), rows)
 
     @classmethod
-    def read(cls, folder: Path, passages: Callable[[], Iterable[Passage]]) -> Self:
-        """A segment need not have them. Then its passages' titles and sources say what can be known."""
-        if (folder / _ROWS).exists():
-            return cls(json.loads((folder / _FILES).read_bytes()), np.load(folder / _ROWS, mmap_mode="r"))
-        return cls.of([_inferred(passage) for passage in passages()])
+    def read(cls, folder: Path) -> Self:
+        return cls(json.loads((folder / _FILES).read_bytes()), cls.read_rows(folder))
+
+    @staticmethod
+    def read_rows(folder: Path) -> NDArray[np.uint64]:
+        rows: NDArray[np.uint64] = np.load(folder / _ROWS, mmap_mode="r")
+        return rows
+
+    @classmethod
+    def joined(cls, some: Sequence["Origins"], renamed: Mapping[str, str]) -> Self:
+        """Lay origins end to end, without the files that have no passage, and with some files' new paths."""
+        rows = np.concatenate([origins.rows for origins in some], axis=1)
+        files = list(dict.fromkeys(file for origins in some for file in origins.files))
+        used = np.isin(hashes(files), rows[Field.FILE])
+        files = [file for file, is_used in zip(files, used, strict=True) if is_used]
+        before = rows.copy()
+        for old in filter(renamed.__contains__, files):
+            rows[: Field.ID][before[: Field.ID] == hashed(old)] = hashed(renamed[old])
+        return cls([renamed.get(file, file) for file in files], rows)
 
     def stored(self) -> dict[str, bytes]:
         return {_ROWS: array_bytes(self.rows), _FILES: json.dumps(self.files).encode()}
 
-    def files_under(self, places: Iterable[str]) -> list[str]:
-        """Those that are one of the places, or are inside one."""
-        folders = tuple(f"{place.rstrip('/')}/" for place in places)
-        return [file for file in self.files if f"{file}/".startswith(folders)]
-
 
 def mark(document: Document, file: File | None, first: Passage) -> Mark:
-    """A record with both an id and a title is the same document in whichever file it comes."""
+    """A document that is a whole file is known by the file's path. Any other is known within its file."""
     path, id, title = file.absolute if file else "", document.id or "", document.title
-    slot = path if file and document.key == file.key else f"{path}\0{id or title or first.id}"
-    identity = f"{id}\0{title}" if id and title else slot if id or slot == path else f"{path}\0{first.id}"
-    return path, identity, slot, id, title, document.source or ""
-
-
-def _inferred(passage: Passage) -> Mark:
-    source = passage.source or ""
-    path = "" if "://" in source or not source else str(Path(source).resolve())
-    whole = Path(path).suffix.lower() in (".txt", ".md", ".markdown")
-    slot = path if whole else f"{path}\0{passage.title or passage.id}"
-    return path, slot, slot, "", passage.title, source
+    if file and document.key == file.key:
+        return path, path, path, id, title, document.source or ""
+    identity = f"{path}\0{id}\0{title}" if id else f"{path}\0{first.id}"
+    return path, identity, f"{path}\0{id or title or first.id}", id, title, document.source or ""

@@ -1,7 +1,7 @@
 """Writing the parts of a generation, for a build from nothing and for an addition alike."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -18,11 +18,12 @@ from hoptrail.index.documents import Document
 from hoptrail.index.folder import IndexFolder
 from hoptrail.index.hashing import hashes
 from hoptrail.index.journal import Entry, Journal
+from hoptrail.index.ledger import Marks
 from hoptrail.index.manifest import EngineName, Manifest, Part, Segment
-from hoptrail.index.origins import Field, Origins
+from hoptrail.index.origins import Field
 from hoptrail.index.pieces import Piece
 from hoptrail.index.sources import Intake
-from hoptrail.index.store import Store, segment_files
+from hoptrail.index.store import Store
 from hoptrail.index.titles import TitleTable, redirected, sorted_entries
 from hoptrail.index.vectors import KnownVectors, VectorIndex, read_vectors, vector_files
 from hoptrail.runtime.threads import model_threads
@@ -42,36 +43,33 @@ class PartWriter:
     def journal(self) -> Journal:
         return Journal(self.folder)
 
-    def parsed(self, items: Iterable[Piece | Document], intake: Intake) -> tuple[Segment, ...]:
+    def parsed(
+        self, items: Iterable[Piece | Document], intake: Intake, removed: Mapping[str, Marks]
+    ) -> tuple[Segment, ...]:
         journal, waiting = self.journal, deque[tuple[str, Entry | None]]()
 
         def unfinished() -> Iterator[segments.Batch]:
             for batch in segments.batches(items):
-                key = segments.fingerprint(batch)
+                key = segments.fingerprint(batch, removed)
                 waiting.append((key, done := journal.find(key)))
                 yield () if done else batch
 
         written: list[Segment] = []
-        for parsed in self.run(segments.parse, unfinished()):
+        for parsed in self.run(partial(segments.parse, removed), unfinished()):
             key, entry = waiting.popleft()
             for problem in entry.problems if entry else parsed.problems:
                 intake.note(problem)
+            intake.omissions += entry.omissions if entry else parsed.omissions
             self.resumed += entry.count if entry else 0
             if parsed.files:
                 part = self.folder.write_files("passages", parsed.files)
-                entry = journal.record(key, Entry(part=part, count=parsed.count, problems=parsed.problems))
+                entry = Entry(
+                    part=part, count=parsed.count, problems=parsed.problems, omissions=parsed.omissions
+                )
+                journal.record(key, entry)
             written += [Segment(count=entry.count, passages=entry.part)] if entry else []
             self.progress("Reading passages", sum(segment.count for segment in written), None)
         return tuple(written)
-
-    def copied(self, store: Store, wanted: NDArray[np.bool_]) -> Iterator[Segment]:
-        """Some passages of another generation, as new segments."""
-        for segment, start in zip(store.segments, store.starts, strict=False):
-            if len(places := np.flatnonzero(wanted[start : start + segment.count])):
-                packed, origins = segment.packed(), segment.origins()
-                kept = Origins(origins.files, origins.rows[:, places])
-                files = segment_files([packed[place] for place in places.tolist()], kept, segment.redirects())
-                yield Segment(count=len(places), passages=self.folder.write_files("passages", files))
 
     def searchable(self, new: Sequence[Segment], engine: EngineName, base: Manifest | None) -> dict[str, Any]:
         """The lexical parts for `base`'s segments and then the new ones, by their fields in a manifest."""
@@ -136,7 +134,7 @@ class PartWriter:
         entries = [TitleTable.read(self.folder.place(base.titles))] if base else []
         for segment, start in zip(store.segments[kept:], store.starts[kept:], strict=False):
             entries.append(segment.title_entries() + np.array([[0], [start]], dtype="<u8"))
-        redirects = [segment.redirects() for segment in store.segments]
+        redirects = [segment.redirects()[:2] for segment in store.segments]
         if any(found.size for found in redirects):
             titles, first = store.origins(Field.TITLE), store.starts[kept]
             entries.append(redirected(redirects[:kept], titles[first:], first))

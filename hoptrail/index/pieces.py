@@ -11,6 +11,8 @@ from hoptrail.index.formats.registry import FileReader
 
 RecordReader = Callable[[bytes, File], Document | Redirect]
 
+_NO_TEXT = "it has no text"
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -23,7 +25,12 @@ class Problem:
     @classmethod
     def without_text(cls, file: File) -> "Problem":
         """As a failed export leaves it. That stops no build, even if the file was named."""
-        return cls(replace(file, named=False), "", "it has no text")
+        return cls(replace(file, named=False), "", _NO_TEXT)
+
+    @property
+    def is_unreadable(self) -> bool:
+        """Whether nothing is known of the file's text. An empty file, or one bad record, is not that."""
+        return not self.place and self.cause != _NO_TEXT
 
     def __str__(self) -> str:
         return f"{', '.join(filter(None, (self.file.name, self.place)))}: {self.cause.rstrip('.')}."
@@ -41,7 +48,7 @@ class WholeFile:
 
     def contents(self) -> Iterator[Document | Problem]:
         try:
-            documents = list(self.read(self.data, self.file))
+            documents = list(self.read(self.data, self.file)) if bare(self.data) else []
             if not any(document.size for document in documents):
                 yield Problem.without_text(self.file)
             yield from documents

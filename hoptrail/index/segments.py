@@ -1,13 +1,18 @@
 """The tasks of a build. Each takes plain data and gives plain data, so it can run anywhere, and twice."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from hoptrail.core.passage import Passage
 from hoptrail.core.settings import Settings
 from hoptrail.index.bm25 import Analyzed, analyzed
 from hoptrail.index.documents import Document, Redirect
+from hoptrail.index.hashing import hashes
+from hoptrail.index.ledger import Marks
+from hoptrail.index.omissions import Omission, omissions_of, summed
 from hoptrail.index.origins import Origins, mark
 from hoptrail.index.pieces import Piece, Problem
 from hoptrail.index.store import Packed, segment_files
@@ -27,6 +32,7 @@ class Parsed:
     files: dict[str, bytes]
     """Empty if there is nothing to store."""
     problems: list[Problem]
+    omissions: list[Omission]
 
 
 def batches(items: Iterable[Piece | Document]) -> Iterator[Batch]:
@@ -42,36 +48,48 @@ def batches(items: Iterable[Piece | Document]) -> Iterator[Batch]:
         yield batch
 
 
-def fingerprint(batch: Batch) -> str:
+def fingerprint(batch: Batch, removed: Mapping[str, Marks]) -> str:
     """The same for batches that give the same segment."""
     digest = hashlib.sha256()
     for item in batch:
-        digest.update(
-            repr(item if isinstance(item, Document) else (item.file, [*map(len, item.chunks)])).encode()
-        )
-        digest.update(b"" if isinstance(item, Document) else b"".join(item.chunks))
+        if isinstance(item, Document):
+            digest.update(repr((item, removed.get(""))).encode())
+        else:
+            digest.update(
+                repr((item.file, [*map(len, item.chunks)], removed.get(item.file.absolute))).encode()
+            )
+            digest.update(b"".join(item.chunks))
     return digest.hexdigest()
 
 
-def parse(batch: Batch) -> Parsed:
+def parse(removed: Mapping[str, Marks], batch: Batch) -> Parsed:
+    """Make a segment of a batch, without the documents that were removed from each file."""
     passages: list[Passage] = []
-    marks, redirects, problems = [], [], []
+    marks, redirects, redirect_files, problems, omissions = [], [], [], [], []
     for item in batch:
         file, contents = (None, [item]) if isinstance(item, Document) else (item.file, item.contents())
+        path = file.absolute if file else ""
+        unwanted = removed.get(path)
         for found in contents:
             if isinstance(found, Problem):
                 problems.append(found)
             elif isinstance(found, Redirect):
                 redirects.append(found)
-            elif cut := list(found.passages()):
-                passages += cut
-                marks += [mark(found, file, cut[0])] * len(cut)
-    files = (
-        segment_files(passages, Origins.of(marks), redirect_entries(redirects))
-        if passages or redirects
-        else {}
-    )
-    return Parsed(len(passages), files, problems)
+                redirect_files.append(path)
+            else:
+                cut = list(found.passages())
+                if unwanted and cut and unwanted.match(found, cut[0].text):
+                    continue
+                if file and found.left_out:
+                    omissions += omissions_of(found, file)
+                if cut:
+                    passages += cut
+                    marks += [mark(found, file, cut[0])] * len(cut)
+    files = {}
+    if passages or redirects:
+        rows = np.vstack([redirect_entries(redirects), hashes(redirect_files)])
+        files = segment_files(passages, Origins.of(marks), rows)
+    return Parsed(len(passages), files, problems, summed(omissions))
 
 
 def analyze(segment: Packed) -> list[Analyzed]:

@@ -4,7 +4,7 @@ import bisect
 import json
 import mmap
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -22,16 +22,23 @@ from hoptrail.index.titles import title_entries
 
 # Each mapped file holds a descriptor, and a process is often allowed only 1,024.
 _MAPPED_SEGMENTS = 160
+_NO_HASHES = np.empty(0, "<u8")
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def segment_files(passages: Sequence[Passage], origins: Origins, redirects: Hashes) -> dict[str, bytes]:
-    records = list(map(_encode, passages))
+    ids = np.array([int(passage.id, 16) for passage in passages], dtype="<u8")
+    return stored_files(list(map(_encode, passages)), ids, title_entries(passages), origins, redirects)
+
+
+def stored_files(
+    records: Sequence[bytes], ids: Hashes, titles: Hashes, origins: Origins, redirects: Hashes
+) -> dict[str, bytes]:
     return origins.stored() | {
         "passages.bin": b"".join(records),
         "offsets.npy": array_bytes(np.array([0, *accumulate(map(len, records))], dtype="<u8")),
-        "ids.npy": array_bytes(np.array([int(passage.id, 16) for passage in passages], dtype="<u8")),
-        "titles.npy": array_bytes(title_entries(passages)),
+        "ids.npy": array_bytes(ids),
+        "titles.npy": array_bytes(titles),
         "redirects.npy": array_bytes(redirects),
     }
 
@@ -47,9 +54,12 @@ class Packed:
     def __iter__(self) -> Iterator[Passage]:
         return (self[position] for position in range(len(self.offsets) - 1))
 
+    def record(self, position: int) -> bytes:
+        return self.records[self.offsets[position] : self.offsets[position + 1]]
+
     def __getitem__(self, position: int) -> Passage:
         try:
-            return _decode(self.records[self.offsets[position] : self.offsets[position + 1]])
+            return _decode(self.record(position))
         except zlib.error:  # every record carries zlib's checksum
             raise DamagedIndexError(self.index, "a stored passage has changed") from None
 
@@ -78,12 +88,12 @@ class StoredSegment:
         return self._array("titles")
 
     def redirects(self) -> Hashes:
-        return (
-            self._array("redirects") if (self.folder / "redirects.npy").exists() else np.empty((2, 0), "<u8")
-        )
+        """Return three rows of hashes: names, their targets, and their files, which format 1 has as 0."""
+        rows = self._array("redirects")
+        return np.pad(rows, ((0, 3 - len(rows)), (0, 0)))
 
     def origins(self) -> Origins:
-        return Origins.read(self.folder, self.packed)
+        return Origins.read(self.folder)
 
     def _array(self, name: str) -> NDArray[Any]:
         return np.asarray(np.load(self.folder / f"{name}.npy"))
@@ -108,7 +118,7 @@ class Store:
         return self._mapped(place)[number - self.starts[place]]
 
     def ids(self) -> Hashes:
-        return np.concatenate([segment.ids() for segment in self.segments])
+        return np.concatenate([_NO_HASHES, *(segment.ids() for segment in self.segments)])
 
     def numbers(self, id: str) -> list[int]:
         """Those of the passages with an id."""
@@ -116,12 +126,17 @@ class Store:
         return [start + place for start, places in zip(self.starts, found, strict=False) for place in places]
 
     def origins(self, field: Field) -> Hashes:
-        return np.concatenate([np.array(segment.origins().rows[field]) for segment in self.segments])
+        rows = (np.array(Origins.read_rows(segment.folder)[field]) for segment in self.segments)
+        return np.concatenate([_NO_HASHES, *rows])
 
-    def from_files(self, places: Sequence[str]) -> NDArray[np.bool_]:
-        """Which passages came from some files or folders."""
-        each = (segment.origins() for segment in self.segments)
-        return np.concatenate([np.isin(o.rows[Field.FILE], hashes(o.files_under(places))) for o in each])
+    def paths(self) -> dict[int, str]:
+        """Return the absolute paths of the passages' files, by their hashes."""
+        paths = [path for segment in self.segments for path in segment.origins().files]
+        return dict(zip(hashes(paths).tolist(), paths, strict=True))
+
+    def from_files(self, paths: Iterable[str]) -> NDArray[np.bool_]:
+        """Tell which passages came from some files."""
+        return np.isin(self.origins(Field.FILE), hashes(paths))
 
 
 def _encode(p: Passage) -> bytes:

@@ -22,16 +22,30 @@ def vector_files(keys: Hashes, vectors: Vectors) -> dict[str, bytes]:
     return {"keys.npy": array_bytes(keys), "vectors.npy": array_bytes(vectors)}
 
 
+def read_keys(folder: Path) -> Hashes:
+    keys: Hashes = np.load(folder / "keys.npy")
+    return keys
+
+
 def read_vectors(folder: Path) -> Vectors:
     vectors: Vectors = np.load(folder / "vectors.npy", mmap_mode="r")
     return vectors
+
+
+def last_vectors(folders: Sequence[Path], count: int) -> Vectors | None:
+    """Read the last vectors of some parts that lie end to end."""
+    found: list[Vectors] = []
+    for folder in reversed(folders):
+        if wanted := count - sum(map(len, found)):
+            found.insert(0, read_vectors(folder)[-wanted:])
+    return np.concatenate(found, dtype=np.float32) if found else None
 
 
 class KnownVectors:
     """The vectors that some parts already hold, by their texts' hashes."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
-        each = [np.load(folder / "keys.npy") for folder in folders]
+        each = [read_keys(folder) for folder in folders]
         keys = np.concatenate([np.empty(0, "<u8"), *each])
         self._folders, self._starts = folders, np.cumsum([0, *map(len, each)])
         self._numbers = np.argsort(keys)
@@ -55,8 +69,10 @@ class KnownVectors:
 
 
 class VectorIndex:
-    def __init__(self, index: Any) -> None:
+    def __init__(self, index: Any, latest: Vectors | None = None) -> None:
+        """`latest` are the vectors that follow those of the index, and are searched one by one."""
         self._index = index
+        self._latest = np.empty((0, index.d), np.float32) if latest is None else latest
 
     @classmethod
     def build(
@@ -75,16 +91,17 @@ class VectorIndex:
             index = _empty_index(segments, total)
         start = 0
         for segment in segments():
-            if (start := start + len(segment)) > index.ntotal:
-                index.add(np.asarray(segment, dtype=np.float32))
+            if start + len(segment) > index.ntotal:
+                index.add(np.asarray(segment[index.ntotal - start :], dtype=np.float32))
+            start += len(segment)
         return cls(index)
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
+    def open(cls, folder: Path, latest: Vectors | None = None) -> Self:
         import faiss
 
         # IO_FLAG_MMAP would still load a flat index into memory.
-        return cls(faiss.read_index(str(folder / "index.faiss"), faiss.IO_FLAG_MMAP_IFC))
+        return cls(faiss.read_index(str(folder / "index.faiss"), faiss.IO_FLAG_MMAP_IFC), latest)
 
     def save(self, folder: Path) -> None:
         import faiss
@@ -92,14 +109,18 @@ class VectorIndex:
         faiss.write_index(self._index, str(folder / "index.faiss"))
 
     def count(self) -> int:
-        return int(self._index.ntotal)
+        return int(self._index.ntotal) + len(self._latest)
 
     def search(self, vector: Vectors, limit: int) -> list[int]:
         import faiss
 
         faiss.omp_set_num_threads(1)  # per calling thread; one query is too small to share
-        _, numbers = self._index.search(vector[None], limit)
-        return [int(number) for number in numbers[0] if number >= 0]
+        (scores,), (numbers,) = self._index.search(vector[None], limit)
+        if len(self._latest):
+            scores = np.concatenate([scores, self._latest @ vector])
+            numbers = np.concatenate([numbers, self._index.ntotal + np.arange(len(self._latest))])
+            numbers = numbers[np.argsort(-scores, kind="stable")[:limit]]
+        return [int(number) for number in numbers if number >= 0]
 
 
 def _lists(total: int) -> int:

@@ -19,7 +19,7 @@ from pydantic import BaseModel, Field
 from hoptrail.core.errors import BusyIndexError, InputError, UnwritableIndexError
 from hoptrail.core.settings import Settings
 from hoptrail.index.build import Builder
-from hoptrail.index.sources import is_within
+from hoptrail.index.scanning import is_within
 
 JOB_ID = "[0-9]{8}T[0-9]{12}-[0-9a-f]{4}"
 

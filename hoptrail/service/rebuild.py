@@ -1,6 +1,7 @@
 """The process that runs one job: `rebuild JOB_FOLDER INDEX SOURCE_DIR`."""
 
 import os
+import re
 import signal
 import sys
 import threading
@@ -42,10 +43,14 @@ class _Run:
             now = self._generation()  # the request may have come a moment too late
             ending = {"state": "cancelled"} if now == before else {"state": "succeeded", "generation": now}
         except (HoptrailError, OSError) as error:
-            ending = {"state": "failed", "error": shown(str(error))}
+            ending = {"state": "failed", "error": self._without_own_paths(str(error))}
         except Exception as error:
             traceback.print_exc()
-            ending = {"state": "failed", "error": f"{type(error).__name__}; see {self._folder.log}."}
+            log = self._folder.log.relative_to(self._index.path)
+            ending = {
+                "state": "failed",
+                "error": f"{type(error).__name__}; see {log} in the index.",
+            }
         self._save(**ending, ended=datetime.now(UTC), stage=None)
 
     def _generation(self) -> str | None:
@@ -60,7 +65,18 @@ class _Run:
         builder = Builder(self._index.path, settings, job.dense, self._report, run, within=self._source_dir)
         outcome = (builder.build if job.action == "build" else builder.add)(job.paths(self._source_dir))
         notes = [*(f"Skipped {problem}" for problem in outcome.skipped[:_LISTED_PROBLEMS]), *outcome.notes()]
+        notes = [self._without_own_paths(note) for note in notes]
         return {"state": "succeeded", "generation": outcome.manifest.generation, "notes": notes}
+
+    def _without_own_paths(self, message: str) -> str:
+        """Name files from the source folder, since a caller is not to learn where that is."""
+        index, source_dir = self._index.path, self._source_dir
+        names = {source_dir: "the source folder", index: "the index's folder"}
+        names |= {folder.resolve(): name for folder, name in names.items()}
+        for folder in sorted(names, key=lambda folder: -len(str(folder))):
+            alone = rf"(?<![^\s('\"]){re.escape(str(folder))}"
+            message = re.sub(rf"{alone}(?![\w-]|\.\w)", names[folder], re.sub(f"{alone}/", "", message))
+        return shown(message)
 
     def _report(self, stage: str, done: int, total: int | None) -> None:
         if time.monotonic() - self._saved >= _SECONDS_BETWEEN_LOOKS:

@@ -186,9 +186,9 @@ def test_a_damaged_index_can_be_built_over(index, make):
 
 def test_a_newer_format_is_neither_opened_nor_built_over(index, make):
     manifest = make(OTTER, dense=False)
-    (index / "generations" / f"{manifest.generation}.json").write_text('{"format": 2}')
+    (index / "generations" / f"{manifest.generation}.json").write_text('{"format": 3}')
     for attempt in (lambda: Corpus.open(index), lambda: make(HERON)):
-        with pytest.raises(UnusableIndexError, match="format 2"):
+        with pytest.raises(UnusableIndexError, match="format 3"):
             attempt()
 
 

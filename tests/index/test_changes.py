@@ -15,7 +15,7 @@ from hoptrail.index import vectors
 from hoptrail.index.bm25 import Query
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.folder import IndexFolder
-from hoptrail.index.inspection import describe, verify
+from hoptrail.index.inspection import verify
 
 OTTER = {"title": "Otter", "text": "Otters swim in rivers."}
 HERON = {"title": "Heron", "text": "Herons wade in marshes."}
@@ -112,15 +112,14 @@ def test_a_full_disk_is_named_and_changes_nothing(
     }
 
 
-def test_adding_replaces_only_earlier_versions_of_the_same_documents(index, builder, notes, write_lines):
-    builder().build([notes, write_lines(OTTER | {"id": 1}, HERON, name="daily.jsonl")])
+def test_adding_a_file_replaces_all_of_it_and_nothing_of_another(index, builder, notes, write_lines):
+    builder().build([notes, write_lines(OTTER | {"id": 1}, HERON, {"text": "Old."}, name="daily.jsonl")])
     (notes / "a.md").write_text("# Minutes\n\nNote a, corrected.")
-    records = OTTER | {"id": 1, "text": "Otters dive."}, {"id": 1, "title": "Eel", "text": "Eels wriggle."}
+    records = OTTER | {"id": 1, "text": "Otters dive."}, {"text": "New."}
     builder().add([notes / "a.md", write_lines(*records, name="daily.jsonl")])
-    builder().add([write_lines(HERON | {"text": "Another Heron."}, name="other.jsonl"), notes / "b.md"])
-    assert sorted(texts(index)) == sorted(
-        [HERON["text"], "Note a, corrected.", "Otters dive.", "Eels wriggle.", "Another Heron.", "Note b."]
-    )
+    other = write_lines(OTTER | {"id": 1, "text": "Another otter."}, name="other.jsonl")
+    assert not builder().add([other]).replaced.count
+    assert sorted(texts(index)) == ["Another otter.", "New.", "Note a, corrected.", "Note b.", "Otters dive."]
 
 
 def test_records_that_share_only_an_id_or_a_title_are_distinct(index, builder, write_lines):
@@ -136,20 +135,14 @@ def test_records_that_share_only_an_id_or_a_title_are_distinct(index, builder, w
     assert texts(index) == ["Apples.", HERON["text"], "Another.", "Vans."]
 
 
-def test_a_removed_document_that_the_sources_bring_back_is_listed(builder, notes):
-    builder().build([notes])
-    builder().add([notes / "b.md"])
-    builder().remove([str(notes / "a.md")])
-    assert builder().build([notes]).back.names == (f"Minutes ({notes / 'a.md'})",)
-
-
 def test_a_removed_document_is_never_returned(index, builder, embedder, write_lines):
     builder(dense=True).build([write_lines(OTTER, HERON, HERON)])
     builder().remove(["Heron"])
     builder().add([write_lines({"title": "Eel", "text": "Eels wriggle."}, name="more.jsonl")])
     corpus = Corpus.open(index)
     assert corpus.search(Query((("heron", 1),)), 5) == [] and corpus.named(["heron"]) == {}
-    assert sorted(corpus.nearest(embedder.embed(["heron"])[0], 5)) == [0, 3]
+    nearest = corpus.nearest(embedder.embed(["heron"])[0], 5)
+    assert sorted(corpus.passages[number].title for number in nearest) == ["Eel", "Otter"]
 
 
 def test_a_document_is_removed_by_any_name_that_is_its_alone(index, builder, notes, write_lines, tmp_path):
@@ -186,12 +179,12 @@ def test_a_rebuild_keeps_what_it_cannot_read_and_lists_what_is_gone(index, build
 
 
 @pytest.mark.parametrize(("name", "left"), [("c.jsonl", ""), ("c.jsonl", "\n"), ("c.json", "")])
-def test_a_rebuild_keeps_the_documents_of_an_emptied_file(index, builder, notes, name, left):
+def test_an_emptied_file_loses_its_text(index, builder, notes, name, left):
     (notes / name).write_text('{"text": "Note c."}')
     builder().build([notes])
     (notes / name).write_text(left)
-    assert builder().build([notes]).kept.count == 1
-    assert "Note c." in texts(index)
+    assert builder().build([notes]).gone.count == 1
+    assert texts(index) == ["Note a.", "Note b."]
 
 
 def test_every_command_takes_a_tilde_for_the_home_folder(cli, notes, tmp_path, monkeypatch):
@@ -222,9 +215,10 @@ def test_additions_reach_the_vectors_across_the_change_to_compressed_ones(
     index, builder, embedder, write_lines, monkeypatch
 ):
     monkeypatch.setattr(vectors, "EXACT_UP_TO", 300)
+    monkeypatch.setattr("hoptrail.index.generations._MOST_OUTSIDE_FAISS", 1)
     builder(dense=True).build([write_lines(*({"text": f"Item {n}"} for n in range(300)))])
-    for number, word in enumerate(["heron", "violin"], 300):
-        builder().add([write_lines({"text": word}, name="more.jsonl")])
+    for number, word in enumerate(["heron", "violin", "glacier", "bread"], 300):
+        builder().add([write_lines({"text": word}, name=f"{word}.jsonl")])
         assert Corpus.open(index).nearest(embedder.embed([word])[0], 1) == [number]
 
 
@@ -253,21 +247,6 @@ def test_verify_finds_damage_that_opening_does_not_look_for(
     assert Corpus.open(index)
     with pytest.raises(DamagedIndexError, match=r"ids\.npy has changed"):
         verify(index, settings)
-
-
-def test_an_index_of_format_1_opens_whole_and_can_be_changed(index, builder, settings, embedder, write_lines):
-    shutil.copytree(Path(__file__).with_name("format-1"), index)
-    corpus = Corpus.open(index)
-    assert verify(index, settings).passages == 4 and describe(index).documents == 3
-    assert (
-        corpus.named(["ardeacinerea"]) == {"ardeacinerea": [0]}
-        and corpus.passages[0].links[0].target == "Eel"
-    )
-    assert corpus.search(Query((("zoe", 1),)), 5) == [4] and corpus.passages[4].section == "Warden"
-    assert corpus.nearest(embedder.embed(["eels hatch"])[0], 1) == [1]
-    builder().add([write_lines(OTTER)])
-    builder().remove(["Marl Fen", "https://example.org/eel"])
-    assert texts(index) == ["The grey heron wades in the Marl Fen. It eats eels.", OTTER["text"]]
 
 
 def test_the_commands(index, cli, notes, write_lines):

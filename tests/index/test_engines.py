@@ -89,6 +89,20 @@ def test_additions_removals_and_rollbacks_reach_the_engine_but_not_an_open_reade
     assert verify(change.path, change.settings).engine is change.engine
 
 
+def test_a_sync_reaches_the_engine_before_and_after_a_compaction(change, write_lines):
+    filler = write_lines(*({"text": f"Item {number}."} for number in range(10)), name="filler.jsonl")
+    change.build([filler, write_lines(STORK)])
+    for word, number in (("crane", 11), ("egret", 10)):
+        write_lines({"text": f"The {word} waits."})
+        change.sync()
+        assert (search(change, word), search(change, "wait"), search(change, "stork")) == (
+            [number],
+            [number],
+            [],
+        )
+    assert verify(change.path, change.settings).stored == 11
+
+
 def test_the_loop_finds_the_same_chain(change):
     change.build([SAMPLE_PASSAGES])
     hoptrail = Hoptrail(Corpus.open(change.path, change.settings), change.settings)
