@@ -12,6 +12,7 @@ from hoptrail.api import Hoptrail
 from hoptrail.core.settings import Settings
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.folder import IndexFolder
+from hoptrail.service.citations import with_relative_sources
 
 _SECONDS_BETWEEN_TRIES = 10
 
@@ -64,4 +65,5 @@ class LiveIndex:
             return None
 
     def _opened(self, folder: IndexFolder) -> Hoptrail:
-        return Hoptrail(Corpus.open(folder.path, self.settings), self.settings)
+        corpus = with_relative_sources(Corpus.open(folder.path, self.settings), folder)
+        return Hoptrail(corpus, self.settings)

@@ -1,6 +1,7 @@
 """Errors as RFC 9457 problem details. This is the one place where an error gets its status."""
 
 import json
+import logging
 from http import HTTPStatus
 from typing import Any
 
@@ -9,7 +10,16 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from hoptrail.core.errors import BusyIndexError, DeadlineError, HoptrailError, InputError, worded_problem
+from hoptrail.core.errors import (
+    BusyIndexError,
+    DeadlineError,
+    EngineError,
+    HoptrailError,
+    InputError,
+    ModelError,
+    UnusableIndexError,
+    worded_problem,
+)
 from hoptrail.service import logs
 from hoptrail.service.desk import OverloadError, QueueFullError
 
@@ -22,6 +32,8 @@ _STATUSES = {
     DeadlineError: 504,
     HoptrailError: 503,
 }
+# These errors name the server's own files and addresses.
+_PRIVATE = {UnusableIndexError: "The index", ModelError: "A model", EngineError: "The search engine"}
 _MEANINGS = {
     400: "The body is not UTF-8, or is nested too deeply.",
     401: "The key is missing or wrong.",
@@ -35,6 +47,8 @@ _MEANINGS = {
     503: "The wait was too long (see Retry-After), or a model or the search engine is down.",
     504: "The request itself took too long.",
 }
+
+log = logging.getLogger(__name__)
 
 
 class Problem(BaseModel):
@@ -53,14 +67,19 @@ class Problem(BaseModel):
         )
 
     @classmethod
-    def from_error(cls, error: Exception) -> "Problem":
+    def from_error(cls, error: Exception, for_admin: bool = False) -> "Problem":
         logs.note(error=type(error).__name__)
         if not isinstance(error, HoptrailError):
             logs.failure(error)
             return cls.of(500, "The server failed. Its log has the place, under this request's id.")
-        return cls.of(
-            next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), str(error)
-        )
+        status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+        failed = next((part for kind, part in _PRIVATE.items() if isinstance(error, kind)), None)
+        if failed and not for_admin:
+            log.warning("%s", error)
+            return cls.of(
+                status, f"{failed} failed. The server's log has the cause, under this request's id."
+            )
+        return cls.of(status, str(error))
 
     def response(self, headers: dict[str, str] | None = None) -> Response:
         return Response(json.dumps(self.model_dump()), self.status, headers, MEDIA_TYPE)
@@ -75,7 +94,7 @@ def report_errors_as_problems(app: FastAPI) -> None:
     @app.exception_handler(HoptrailError)
     async def refused(request: Request, error: HoptrailError) -> Response:
         wait = {"Retry-After": str(error.retry_after)} if isinstance(error, OverloadError) else None
-        return Problem.from_error(error).response(wait)
+        return Problem.from_error(error, getattr(request.state, "is_admin", False)).response(wait)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hoptrail import Hoptrail
+from hoptrail.api import SAMPLE_PASSAGES
 
 QUESTION = "Where was the composer of the opera Rusalka born?"
 
@@ -17,7 +18,10 @@ def test_http_the_command_line_and_python_give_the_same_object(client, cli, samp
     over_http = client.post(route, json={"question": QUESTION}).json()
     printed = json.loads(cli(verb, QUESTION, "--index", sample_index, "--json").stdout)
     returned = getattr(Hoptrail.open(sample_index), verb)(QUESTION).to_dict()
-    assert untimed(over_http) == untimed(printed) == untimed(returned)
+    assert untimed(printed) == untimed(returned)
+    # The server alone leaves out the folder of each source.
+    within_source = json.loads(json.dumps(printed).replace(f"{SAMPLE_PASSAGES.parent}/", ""))
+    assert untimed(over_http) == untimed(within_source)
     assert over_http["hops"] == 2 and ("answer" in over_http) == (verb == "ask")
 
 

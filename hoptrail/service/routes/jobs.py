@@ -17,6 +17,7 @@ async def _jobs(service: Shared, request: Request) -> Jobs:
         raise HTTPException(403, "The job routes are off; start the server with HOPTRAIL_ADMIN_KEY.")
     if not bears(request.headers, service.settings.admin_key):
         raise HTTPException(401, "This needs the admin key, as `Authorization: Bearer KEY`.", CHALLENGE)
+    request.state.is_admin = True
     if service.live.folder is None:
         raise HTTPException(403, "The sample corpus cannot be changed; start the server with --index.")
     return Jobs(service.live.folder.path)

@@ -1,0 +1,65 @@
+"""Passages whose sources tell a caller nothing of where the server keeps its files."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import PurePath
+from urllib.parse import unquote, urlsplit
+
+from hoptrail.core.files import shown
+from hoptrail.core.passage import Passage
+from hoptrail.index.corpus import Corpus
+from hoptrail.index.folder import IndexFolder
+from hoptrail.index.hashing import Hashes, hashes
+from hoptrail.index.origins import Field
+from hoptrail.index.store import Store, StoredSegment
+
+
+def with_relative_sources(corpus: Corpus, folder: IndexFolder) -> Corpus:
+    """Return the corpus with each file cited by its path within its source folder, or else by its name."""
+    manifest = next(kept for kept in folder.generations() if kept.generation == corpus.generation)
+    addresses = (urlsplit(source) for source in manifest.sources)
+    paths = (shown(unquote(a.path, errors="surrogateescape")) for a in addresses if a.scheme == "file")
+    assert isinstance(corpus.passages, Store)
+    return replace(corpus, passages=_RelativeStore(corpus.passages.segments, frozenset(map(PurePath, paths))))
+
+
+@dataclass(frozen=True)
+class _Files:
+    """The file that each passage of a segment came from."""
+
+    by_position: Hashes
+    by_hash: dict[int, str]
+
+
+class _RelativeStore(Store):
+    def __init__(self, segments: Sequence[StoredSegment], sources: frozenset[PurePath]) -> None:
+        super().__init__(segments)
+        self._sources, self._files = sources, cache(self._read_files)
+
+    def __iter__(self) -> Iterator[Passage]:
+        return (self[number] for number in range(len(self)))
+
+    def __getitem__(self, number: int) -> Passage:
+        passage = super().__getitem__(number)
+        if not passage.source or "://" in passage.source:
+            return passage
+        file = self._file(number)
+        # A record may state a source of its own, which is no path of this machine.
+        if PurePath(passage.source).name != file.name:
+            return passage
+        folder = next((folder for folder in reversed(file.parents) if folder in self._sources), file.parent)
+        return replace(passage, source=str(file.relative_to(folder)))
+
+    def _file(self, number: int) -> PurePath:
+        """Return its absolute path, since the one that was typed may be relative, or go through a link."""
+        place = bisect_right(self.starts, number) - 1
+        files = self._files(place)
+        return PurePath(files.by_hash[int(files.by_position[number - self.starts[place]])])
+
+    def _read_files(self, place: int) -> _Files:
+        origins = self.segments[place].origins()
+        paths = dict(zip(hashes(origins.files).tolist(), origins.files, strict=True))
+        # A copy, because each mapped file holds a descriptor.
+        return _Files(origins.rows[Field.FILE].copy(), paths)
