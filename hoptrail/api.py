@@ -22,6 +22,7 @@ from hoptrail.reader.follow_ups import standalone
 from hoptrail.reader.forms import blank_as_question
 from hoptrail.reader.loading import load_extractive
 from hoptrail.reader.protocol import Reader
+from hoptrail.reader.shortening import shortened
 from hoptrail.responder import Responder
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.candidates import Via
@@ -176,7 +177,7 @@ class Hoptrail:
         return Lexicon(self.corpus, load_embedder(self.settings))
 
     def _analyzed(self, request: Search) -> Question:
-        text = blank_as_question(standalone(check_question(request.question), request.history))
+        text = shortened(blank_as_question(standalone(check_question(request.question), request.history)))
         if request.passages is None:
             return Question(text, self.lexicon)
         return Question(text, self.over(own_documents(request.passages), self.settings).lexicon)
@@ -197,7 +198,10 @@ def _loop(settings: Settings) -> Loop:
 
 def _result(question: str, beam: Beam, top: int, watch: Stopwatch) -> SearchResult:
     ranked = ((match.passage, score) for match, score in beam.ranking()[:top])
-    passages = tuple(RankedPassage(p.id, p.title, p.text, round(score, 4)) for p, score in ranked)
+    passages = tuple(
+        RankedPassage(p.id, p.title, p.text, round(score, 4), p.source, p.section, p.page)
+        for p, score in ranked
+    )
     chain, asked = _hops(beam.best), beam.best.question
     read_as = None if asked.text == check_question(question) else asked.text
     generation, timings = asked.lexicon.corpus.generation, {"retrieve": watch.milliseconds}
@@ -209,5 +213,8 @@ def _hops(chain: Chain) -> tuple[Hop, ...]:
 
 
 def _hop(candidate: Candidate) -> Hop:
-    passage, tie = candidate.match.passage, None if candidate.via == Via.TITLE else candidate.tie
-    return Hop(passage.id, passage.title, passage.text, candidate.query, candidate.via, *(tie or ()))
+    p, tie = candidate.match.passage, None if candidate.via == Via.TITLE else candidate.tie
+    bridge, follows = tie or (None, None)
+    return Hop(
+        p.id, p.title, p.text, candidate.query, candidate.via, bridge, follows, p.source, p.section, p.page
+    )

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hoptrail.cli.console import plain
-from hoptrail.core.answer import Answer, Evidence, Hop, SearchResult
+from hoptrail.core.answer import Answer, Evidence, Hop, RankedPassage, SearchResult
 from hoptrail.retriever.candidates import Via
 
 _HOW_FOUND = {
@@ -57,6 +57,7 @@ def search_view(result: SearchResult) -> RenderableType:
     rows = [
         Group(
             Text.assemble(plain(passage.title, "bold"), (f"  {passage.score:.2f}", "dim")),
+            *([plain(place, "dim")] if (place := _place(passage)) else []),
             plain(shorten(passage.text, _PREVIEW_CHARS, placeholder=" …")),
         )
         for passage in result.passages
@@ -78,13 +79,15 @@ def _hop(hop: Hop) -> Text:
 
 
 def _source(item: Evidence, answer: str) -> Group:
-    place = [item.source, item.section, item.page and f"page {item.page}", f"sentence {item.sentence + 1}"]
+    place = _place(item, f"sentence {item.sentence + 1}")
     sentence = plain(item.text)
     sentence.highlight_regex(rf"(?<!\w){re.escape(answer)}(?!\w)", "bold green")
-    heading = Text.assemble(
-        plain(item.title, "bold"), "  ", plain(", ".join(map(str, filter(None, place))), "dim")
-    )
-    return Group(heading, sentence)
+    return Group(Text.assemble(plain(item.title, "bold"), "  ", plain(place, "dim")), sentence)
+
+
+def _place(item: Evidence | RankedPassage, *more: str) -> str:
+    page = f"page {item.page}" if item.page else None
+    return ", ".join(filter(None, (item.source, item.section, page, *more)))
 
 
 def _numbered(rows: list[Any], label: str) -> Table:

@@ -79,6 +79,9 @@ class Hop:
     """The name that ties it to an earlier passage of the chain."""
     follows: int | None = None
     """That passage's place in the chain, from 0."""
+    source: str | None = None
+    section: str | None = None
+    page: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +92,9 @@ class RankedPassage:
     title: str
     text: str
     score: float
+    source: str | None = None
+    section: str | None = None
+    page: int | None = None
 
 
 @dataclass(frozen=True)
@@ -102,7 +108,7 @@ class SearchResult:
     generation: str
     timings_ms: dict[str, float]
     read_as: str | None = field(default=None, kw_only=True)
-    """The question as it was searched, where a blank or a history changed it."""
+    """The question as it was searched, where a blank, a history or its length changed it."""
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object that the command line prints and the service returns."""

@@ -39,8 +39,6 @@ export function showEvidence(answer) {
     const own = numbered.filter((item) => item.passage_id === hop.passage_id);
     const names = [answer.answer, ...answer.chain.filter((next) => next.follows === at).map((next) => next.bridge)];
     node.querySelector(".text").replaceChildren(...marked(hop.text, own, names.filter(Boolean)));
-    const { source, section, page } = own[0] ?? {};
-    node.querySelector(".source").textContent = [source, section, page && `page ${page}`].filter(Boolean).join(" · ");
   });
   const others = answer.passages.filter((p) => !answer.chain.some((hop) => hop.passage_id === p.passage_id));
   byId("others").hidden = !others.length;
@@ -53,8 +51,13 @@ export function jumpTo(number) {
   sentence.scrollIntoView({ block: "center" });
 }
 
-function passage({ title, text }) {
-  return [element("h3", { dir: "auto" }, title || "Untitled"), element("p", { className: "text", dir: "auto" }, text)];
+function passage({ title, text, source, section, page }) {
+  const place = [source, section, page && `page ${page}`].filter(Boolean).join(" · ");
+  return [
+    element("h3", { dir: "auto" }, title || "Untitled"),
+    element("p", { className: "text", dir: "auto" }, text),
+    element("p", { className: "source quiet" }, place),
+  ];
 }
 
 function hopNode(hop, chain) {
@@ -62,7 +65,7 @@ function hopNode(hop, chain) {
   const label = hop.bridge
     ? [element("b", { className: "bridge" }, hop.bridge), ` ${FROM_PASSAGE[hop.via] ?? "shared with"} ${earlier}`]
     : [FROM_QUESTION[hop.via] ?? "matches the question’s words"];
-  const card = element("article", { className: "card" }, ...passage(hop), element("p", { className: "source quiet" }));
+  const card = element("article", { className: "card" }, ...passage(hop));
   return element("li", {}, element("p", { className: "edge quiet" }, ...label), card);
 }
 
