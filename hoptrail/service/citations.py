@@ -46,8 +46,8 @@ class _RelativeStore(Store):
         if not passage.source or "://" in passage.source:
             return passage
         file = self._file(number)
-        # A record may state a source of its own, which is no path of this machine.
-        if PurePath(passage.source).name != file.name:
+        # A record may state a source of its own. Names are not compared, as the file may have been renamed.
+        if PurePath(passage.source).suffix != file.suffix:
             return passage
         folder = next((folder for folder in reversed(file.parents) if folder in self._sources), file.parent)
         return replace(passage, source=str(file.relative_to(folder)))
