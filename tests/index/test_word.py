@@ -252,7 +252,7 @@ def test_headings_come_from_outline_levels_and_are_numbered_through_styles(write
         p("The tenant shall pay on the first day.", style="Derived"),
         styles="<w:style w:type='paragraph' w:styleId='Kapitel'><w:name w:val='Kapitel'/>"
         "<w:pPr><w:numPr><w:numId w:val='1'/></w:numPr><w:outlineLvl w:val='0'/></w:pPr></w:style>"
-        "<w:style w:type='paragraph' w:styleId='Derived'><w:name w:val='Derived'/><w:basedOn w:val='Heading2'/>"
+        "<w:style w:type='paragraph' w:styleId='Derived'><w:basedOn w:val='Heading2'/>"
         "<w:pPr><w:numPr><w:ilvl w:val='1'/><w:numId w:val='1'/></w:numPr></w:pPr></w:style>",
         numbering=definition(1, level(0, "decimal", "%1"), level(1, "decimal", "%1.%2")),
     )
@@ -368,6 +368,16 @@ def test_a_table_style_marks_the_header_and_a_cell_keeps_its_list(write, read):
     assert texts(read(path)) == ["Person: Ann; Duties: 1) Hires; 2) Pays", "Person: Bo; Duties: None"]
 
 
+def test_striped_rows_are_not_headers(write, read):
+    grey = "<w:shd w:fill='DDDDDD'/>"
+    rows = [
+        tr(tc(left, grey), tc(right, grey))
+        for left, right in (("Person", "Team"), ("Ann", "Ops"), ("Cy", "Law"))
+    ]
+    path = write(table(rows[0], rows[1], tr("Bo", "Pay"), rows[2]))
+    assert texts(read(path)) == ["Person: Ann; Team: Ops", "Person: Bo; Team: Pay", "Person: Cy; Team: Law"]
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_each_table_takes_its_own_caption_from_above_or_below(write, read, order):
     body = [
@@ -398,9 +408,10 @@ def test_huge_spans_numbers_and_circular_styles_cost_nothing(write, read):
     assert texts(read(path))[0] == "2000000000) X"
 
 
-def test_very_deep_nesting_is_refused(write, read):
+@pytest.mark.parametrize(("start", "end"), [("<w:smartTag>", "</w:smartTag>"), (mark("begin"), mark("end"))])
+def test_very_deep_nesting_is_refused(write, read, start, end):
     with pytest.raises(InputError, match="nested more than 200 deep"):
-        read(write(p("<w:smartTag>" * 220 + run("x") + "</w:smartTag>" * 220)))
+        read(write(p(start * 220 + run("x") + end * 220)))
 
 
 def test_an_archive_that_holds_no_document_is_refused(tmp_path, read):

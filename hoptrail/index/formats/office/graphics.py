@@ -57,6 +57,9 @@ def _points(series: Element, tag: str) -> dict[int, str]:
     if levels:
         return _grouped([{integer(p.get("idx")): p.findtext("v", "") for p in level} for level in levels])
     pattern = series.findtext(f"{tag}//formatCode")
+    label_format = series.find("dLbls/numFmt[@sourceLinked='0']")
+    if label_format is not None and tag in ("val", "yVal"):
+        pattern = label_format.get("formatCode")
     return {
         integer(point.get("idx")): _shown(point.findtext("v", ""), point.get("formatCode", pattern))
         for point in series.iterfind(f"{tag}//pt")

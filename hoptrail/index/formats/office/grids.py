@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from hoptrail.core.errors import InputError
@@ -74,7 +74,7 @@ def grid(table: Table, page: int | None) -> list[list[Cell]]:
     if len(edges) * len(table.rows) > MAX_PLACES:
         raise InputError(f"a table has more than {MAX_PLACES:,} cells; split it")
     rows: list[list[Cell]] = [[]]
-    for boxes in table.rows:
+    for boxes in _without_stripes(table.rows):
         above, row = rows[-1], list[Cell]()
         for at, box in enumerate(boxes):
             start, end = (
@@ -85,6 +85,17 @@ def grid(table: Table, page: int | None) -> list[list[Cell]]:
             row += [cell] * max(end - len(row), 1)
         rows.append(row)
     return rows[1:]
+
+
+def _without_stripes(rows: list[list[Box]]) -> list[list[Box]]:
+    """Shading on every row of the body, or on every other row, only guides the eye."""
+    is_shaded = [all(box.emphasised for box in row) for row in rows]
+    if not any(stripes and all(stripes) for stripes in (is_shaded[1::2], is_shaded[2::2])):
+        return rows
+    return [
+        [replace(box, emphasised=False) for box in row] if at and is_shaded[at] else row
+        for at, row in enumerate(rows)
+    ]
 
 
 def _cell(box: Box, page: int | None) -> Cell:

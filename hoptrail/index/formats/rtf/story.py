@@ -166,6 +166,8 @@ class Story:
         if chosen := "".join(map(self._form_value, group.find("formfield"))):
             self._add(chosen, state)
             return
+        if code.split()[:1] == ["FORMCHECKBOX"]:  # saved without its state
+            self._asides.append(LeftOut("form field"))
         runs, start = self._runs, len(self._runs)
         for result in group.find("fldrslt"):
             self._walk(result, state)

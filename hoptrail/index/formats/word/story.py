@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from xml.etree.ElementTree import Element
 
+from hoptrail.core.errors import InputError
 from hoptrail.index.formats.blocks import LeftOut
 from hoptrail.index.formats.office.equations import linear
 from hoptrail.index.formats.office.fields import field_result, is_contents
 from hoptrail.index.formats.office.graphics import graphic
 from hoptrail.index.formats.office.grids import Box, Item, Table, text_lines
 from hoptrail.index.formats.office.lines import Run, Script, lines, note, style_role
-from hoptrail.index.formats.office.parts import Part, integer, is_on, outermost, value
+from hoptrail.index.formats.office.parts import MAX_DEPTH, Part, integer, is_on, outermost, value
 from hoptrail.index.formats.word.notes import Notes
 from hoptrail.index.formats.word.numbering import Numbering
 from hoptrail.index.formats.word.runs import character, fill_control, form_value, formatted
@@ -111,6 +112,8 @@ class Story:
     def _field_mark(self, mark: Element, properties: Properties) -> None:
         kind = mark.get("fldCharType")
         if kind == "begin":
+            if len(self._fields) >= MAX_DEPTH:
+                raise InputError(f"its fields are nested more than {MAX_DEPTH} deep; simplify it")
             if chosen := form_value(mark):
                 self._add(formatted(chosen, properties))
             self._fields.append(_Field(len(self._runs), not self._fields or self._fields[-1].shown))
