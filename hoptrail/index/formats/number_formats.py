@@ -78,10 +78,12 @@ def shown_number(value: float, code: str, epoch: datetime = EPOCH_1900) -> str:
         return shown_date(value, section.tokens, epoch) or shown_number(value, "General")
     text = _number(abs(Decimal(f"{value:.{_KEPT_DIGITS}g}")), section.tokens).strip()
     text = _GAP_AFTER_CURRENCY_SIGN.sub("", text)
+    if value >= 0:
+        return text
     # Colour alone cannot be read, so only a section with a mark of its own stands for the sign.
     for_positives = (_chosen(sections, abs(value)), _chosen(sections, math.ulp(0)))
     is_marked = all(section.literals != other.literals for other in for_positives)
-    return f"-{text}" if value < 0 and not is_marked and re.search("[1-9]", text) else text
+    return f"-{text}" if not is_marked and re.search("[1-9]", text) else text
 
 
 def shown_text(text: str, code: str) -> str:

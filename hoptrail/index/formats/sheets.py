@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document
 from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph, file_link, tidy
 from hoptrail.index.formats.file import File
-from hoptrail.index.formats.number_formats import shown_text
+from hoptrail.index.formats.number_formats import shown_number, shown_text
 from hoptrail.index.formats.office.lines import (
     Line,
     Run,
@@ -29,7 +30,6 @@ _DEFAULT_SHEET_NAME = re.compile(r"(?:Sheet|Tabelle|Feuille|Feuil|Hoja|Blad) ?\d
 _DRIVE = re.compile(r"^(?:file:/*)?(?:[A-Za-z]:)?")
 # A grid may have this many places, and so many more for each of its cells.
 _FREE_PLACES, _PLACES_PER_CELL = 50_000, 100
-_EMPTY = Cell()
 
 Place = tuple[int, int]
 """A row and a column, counted from zero."""
@@ -107,6 +107,25 @@ class Sheet:
             self.left_out["hidden cell"] += 1
         if any(run.text.strip() for run in runs):
             self.cells[place] = Cell(shown, emphasised=emphasised)
+
+    def number(self, value: float, code: str, epoch: datetime) -> str:
+        """Return a number as it is shown, and report one that its format hides."""
+        text = shown_number(value, code, epoch)
+        if value and not text:
+            self.left_out["hidden cell"] += 1
+        return text
+
+    def centre_across(self, row: int, columns: Iterable[int]) -> None:
+        """Merge each cell with the empty ones after it, where all are centred across a selection."""
+        start, stop = None, -1
+        for column in columns:
+            if (row, column) in self.cells:
+                start = column
+            elif start is not None and column == stop:
+                self.merge(Area(_only(row), range(start, column + 1)))
+            else:
+                start = None
+            stop = column + 1
 
     def link(self, place: Place, address: str) -> None:
         if place in self.cells:
@@ -198,7 +217,8 @@ class Sheet:
         size = len(rows) * len(columns)
         if size > _FREE_PLACES + _PLACES_PER_CELL * len(places):
             return None
-        grid = {row: [_EMPTY] * len(columns) for row in rows}
+        blank = [Cell() for _ in columns]
+        grid = {row: blank.copy() for row in rows}
         for row, column in places:
             grid[row][bisect_left(columns, column)] = self.cells[row, column]
         for place in filter(self.merged.__contains__, places):

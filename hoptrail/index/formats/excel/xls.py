@@ -11,7 +11,7 @@ from hoptrail.core.errors import InputError
 from hoptrail.index.formats.blocks import LeftOut
 from hoptrail.index.formats.date_formats import EPOCH_1900, EPOCH_1904
 from hoptrail.index.formats.decoding import decoded
-from hoptrail.index.formats.number_formats import built_in_format, shown_number
+from hoptrail.index.formats.number_formats import built_in_format
 from hoptrail.index.formats.office.lines import (
     STRUCK,
     Run,
@@ -21,6 +21,7 @@ from hoptrail.index.formats.sheets import NO_VALUE, Area, Sheet
 
 _SCRIPTS = {1: Script.RAISED, 2: Script.LOWERED}
 _XLS_ROWS = 2**16
+_CENTRED_ACROSS = 6
 _WHITE = (255, 255, 255)
 _BEGIN_RECORD, _END_RECORD, _OBJECT_RECORD = 0x809, 0x0A, 0x5D
 _OBJECT_KINDS = {
@@ -62,6 +63,8 @@ def _sheet(book: Any, source: Any) -> Sheet:
         for column, cell in enumerate(source.row(row)):
             if cell.value != "":
                 _put(sheet, book, (row, column), cell, source.rich_text_runlist_map.get((row, column), []))
+        aligns = (book.xf_list[cell.xf_index].alignment.hor_align for cell in source.row(row))
+        sheet.centre_across(row, (column for column, align in enumerate(aligns) if align == _CENTRED_ACROSS))
     for row, line in source.rowinfo_map.items():
         if line.hidden or not (line.height or line.has_default_height):
             sheet.rows.hide(range(row, row + 1))
@@ -90,7 +93,7 @@ def _put(sheet: Sheet, book: Any, place: tuple[int, int], cell: Any, changes: li
         style.format_key
     )
     if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-        text, code = shown_number(cell.value, code, EPOCH_1904 if book.datemode else EPOCH_1900), "@"
+        text, code = sheet.number(cell.value, code, EPOCH_1904 if book.datemode else EPOCH_1900), "@"
     elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
         text = "yes" if cell.value else "no"
     elif cell.ctype == xlrd.XL_CELL_ERROR:

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
+from hoptrail.core.errors import InputError
 from hoptrail.index.formats.blocks import LeftOut
 from hoptrail.index.formats.date_formats import EPOCH_1900, EPOCH_1904, iso_days
 from hoptrail.index.formats.excel.drawings import read_controls, read_drawing
 from hoptrail.index.formats.excel.parts import Relationships
-from hoptrail.index.formats.number_formats import built_in_format, shown_number
+from hoptrail.index.formats.number_formats import built_in_format
 from hoptrail.index.formats.office.lines import (
     STRUCK,
     Run,
@@ -24,6 +25,8 @@ from hoptrail.index.formats.sheets import NO_VALUE, Place, Sheet, area
 from hoptrail.index.formats.tables import Cell
 from hoptrail.index.formats.xml_parts import Element, local_name, parse_part, stream_part
 
+MAX_CHARACTERS = 100_000_000
+_SHEET_TAGS = ("row", "col", "mergeCell", "autoFilter", "hyperlink", "control")
 _PRINTED_ROWS = re.compile(r"!(\$?\d+:\$?\d+)")
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _SCRIPTS = {"superscript": Script.RAISED, "subscript": Script.LOWERED}
@@ -43,8 +46,10 @@ class _Style(NamedTuple):
     code: str = "General"
     font: _Font = _Font()
     filled: bool = False
+    centred_across: bool = False
 
 
+_PLAIN = _Style()
 _String = list[tuple[str, _Font | None]]
 """Runs of text. One without a font has its cell's."""
 
@@ -59,6 +64,7 @@ class Workbook:
         self._awaits_calculation = any(
             is_on(c.get("fullCalcOnLoad")) for c in self._root.iterfind("{*}calcPr")
         )
+        self._characters = 0
         self._styles = {
             str(number): style
             for part in self._related.targets("styles")
@@ -85,14 +91,16 @@ class Workbook:
                 sheet = Sheet(entry.get("name"))
                 sheet.headers += map(area, _PRINTED_ROWS.findall(print_titles.get(str(number), "")))
                 related = Relationships(self._archive, part)
-                self._read_grid(sheet, part, related)
-                self._read_attachments(sheet, related)
+                controls = self._read_grid(sheet, part, related)
+                self._read_attachments(sheet, related, controls)
                 yield sheet
 
-    def _read_grid(self, sheet: Sheet, part: str, related: Relationships) -> None:
+    def _read_grid(self, sheet: Sheet, part: str, related: Relationships) -> dict[str, str]:
+        """Fill the sheet, and return the part that describes each form control, by its shape's id."""
         row = -1
+        controls: dict[str, str] = {}
         results: dict[Place, str | None] = {}
-        for element in stream_part(self._archive, part, "row", "col", "mergeCell", "autoFilter", "hyperlink"):
+        for element in stream_part(self._archive, part, *_SHEET_TAGS):
             match local_name(element), local_name(element.getparent()):
                 case "row", "sheetData":
                     row = int(float(element.get("r", row + 2))) - 1
@@ -107,42 +115,53 @@ class Workbook:
                     sheet.filter(area(element.get("ref")))
                 case "hyperlink", _:
                     sheet.link(area(element.get("ref")).corner, related.of(element).target)
+                case "control", _ if related.of(element).kind == "ctrlProp":
+                    controls[element.get("shapeId")] = related.of(element).target
         # Programs that cannot calculate save every result as zero, and ask Excel to put that right.
         are_placeholders = self._awaits_calculation and not set(results.values()) - {"0", "", None}
         for place, result in results.items():
             if result is None or (result == "0" and are_placeholders):
                 sheet.cells[place] = Cell(NO_VALUE)
                 sheet.left_out["uncalculated formula"] += 1
+        return controls
 
     def _read_row(self, sheet: Sheet, element: Element, row: int, results: dict[Place, str | None]) -> None:
         """Add a row's cells to the sheet, and the saved results of its formulas to `results`."""
         from openpyxl.utils import column_index_from_string
 
-        column = -1
+        column, centred = -1, []
         for cell in element.iterchildren("{*}c"):
             letters = cell.get("r", "").rstrip("0123456789")
             column = column_index_from_string(letters) - 1 if letters else column + 1
+            style = self._styles.get(cell.get("s", "0"), _PLAIN)
+            if style.centred_across:
+                centred.append(column)
             children = {local_name(child): child for child in cell}
             kind, value = cell.get("t", "n"), children["v"].text if "v" in children else None
             if "f" in children and "is" not in children:
                 results[row, column] = value or ("" if kind == "str" and "v" in children else None)
             if value or "is" in children:
-                style = self._styles.get(cell.get("s", "0"), _Style())
                 string = (
                     _string(children["is"]) if "is" in children else self._value(sheet, kind, value, style)
                 )
                 runs = [(font or style.font).run(text) for text, font in string]
                 code = "@" if kind in ("n", "d") else style.code
                 sheet.put((row, column), runs, code, emphasised=style.font.bold or style.filled)
+        sheet.centre_across(row, centred)
 
     def _value(self, sheet: Sheet, kind: str, value: Any, style: _Style) -> _String:
         match kind:
             case "s":
-                return self._strings[int(value)]
+                string = self._strings[int(value)]
+                # Any number of cells may share one long string.
+                self._characters += sum(len(text) + 1 for text, _ in string)
+                if self._characters > MAX_CHARACTERS:
+                    raise InputError(f"its cells hold over {MAX_CHARACTERS:,} characters; split it")
+                return string
             case "n":
-                text = shown_number(float(value), style.code, self._epoch)
+                text = sheet.number(float(value), style.code, self._epoch)
             case "d":
-                text = shown_number(iso_days(value), style.code, EPOCH_1904)
+                text = sheet.number(iso_days(value), style.code, EPOCH_1904)
             case "b":
                 text = "yes" if is_on(value) else "no"
             case "e":
@@ -152,7 +171,7 @@ class Workbook:
                 text = value
         return [(text, None)]
 
-    def _read_attachments(self, sheet: Sheet, related: Relationships) -> None:
+    def _read_attachments(self, sheet: Sheet, related: Relationships, controls: dict[str, str]) -> None:
         for part in related.targets("table"):
             table = parse_part(self._archive, part)
             sheet.tables.append(area(table.get("ref")))
@@ -161,10 +180,11 @@ class Workbook:
         for part in related.targets("comments"):
             sheet.left_out["comment"] += sum(1 for _ in stream_part(self._archive, part, "comment"))
         for part in related.targets("drawing"):
-            read_drawing(sheet, parse_part(self._archive, part))
+            read_drawing(sheet, parse_part(self._archive, part), controls)
+        properties = [parse_part(self._archive, part) for part in controls.values()]
         for part in related.targets("vmlDrawing"):
             # Excel leaves the line breaks of these unclosed, as in HTML.
-            read_controls(sheet, parse_part(self._archive, part, recover=True))
+            read_controls(sheet, parse_part(self._archive, part, recover=True), properties)
 
 
 def _is_hidden(line: Element, size: str) -> bool:
@@ -178,7 +198,10 @@ def _styles(root: Element) -> Iterator[_Style]:
     for style in root.iterfind("{*}cellXfs/{*}xf"):
         code, font, fill = (int(style.get(name, 0)) for name in ("numFmtId", "fontId", "fillId"))
         yield _Style(
-            codes.get(code) or built_in_format(code), fonts.get(font, _Font()), fills.get(fill, False)
+            code=codes.get(code) or built_in_format(code),
+            font=fonts.get(font, _Font()),
+            filled=fills.get(fill, False),
+            centred_across=style.find("{*}alignment[@horizontal='centerContinuous']") is not None,
         )
 
 

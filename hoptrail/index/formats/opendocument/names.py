@@ -32,4 +32,4 @@ def count(element: Element, name: str, default: int = 1) -> int:
 
 
 def children(element: Element, *names: str) -> Iterator[Element]:
-    return iter(element.iterchildren(*(f"{{*}}{name}" for name in names)))
+    yield from element.iterchildren(*(f"{{*}}{name}" for name in names))
