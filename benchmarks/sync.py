@@ -18,10 +18,10 @@ from hoptrail.index.sources import read_documents
 
 HOPTRAIL = str(Path(sys.executable).with_name("hoptrail"))
 
-_FILES_IN_A_FOLDER, _SECTIONS, _SENTENCES = 100, 2, 4
+_FILES_IN_A_FOLDER, _SENTENCES_IN_A_SECTION = 100, 4
 
 
-def write_files(folder: Path, count: int) -> list[Path]:
+def write_files(folder: Path, count: int, sections: int) -> list[Path]:
     passages = [passage for document in read_documents([SAMPLE_PASSAGES]) for passage in document.passages()]
     sentences = [passage.text[start:end] for passage in passages for start, end in passage.sentences]
     chance, paths = random.Random(0), []
@@ -29,7 +29,8 @@ def write_files(folder: Path, count: int) -> list[Path]:
         path = folder / f"team-{number // _FILES_IN_A_FOLDER}" / f"note-{number}.md"
         path.parent.mkdir(parents=True, exist_ok=True)
         parts = (
-            f"## Part {n}\n\n{' '.join(chance.sample(sentences, _SENTENCES))}\n" for n in range(_SECTIONS)
+            f"## Part {n}\n\n{' '.join(chance.sample(sentences, _SENTENCES_IN_A_SECTION))}\n"
+            for n in range(sections)
         )
         path.write_text("\n".join([f"# Note {number}\n", *parts]), "utf-8")
         paths.append(path)
@@ -57,10 +58,11 @@ def report(name: str, runs: list[tuple[float, float]], build: tuple[float, float
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, default=20_000)
+    parser.add_argument("--sections", type=int, default=2, help="of four sentences, in each file")
     parser.add_argument("--repeats", type=int, default=5, help="syncs, whose median is given")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        paths = write_files(source := Path(scratch, "files"), arguments.files)
+        paths = write_files(source := Path(scratch, "files"), arguments.files, arguments.sections)
         for option in ("--dense", "--no-dense"):
             index = Path(scratch, f"index{option}")
             build = timed("build", source, "--index", index, option)

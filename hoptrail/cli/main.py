@@ -1,5 +1,6 @@
 """The commands, and how a failure reaches the user."""
 
+import gc
 import logging
 import signal
 import sys
@@ -61,6 +62,7 @@ def hoptrail(
 
 
 def main() -> None:
+    gc.freeze()  # what is imported lives to the end, and searching it for garbage slows a short command
     # As an exception, a request to stop lets a build clear away its unfinished files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     log = logging.getLogger("hoptrail")

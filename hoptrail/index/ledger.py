@@ -48,11 +48,12 @@ class Removal(BaseModel, frozen=True):
     """What one `index remove` took out of one file. It holds hashes of the text, and never the text."""
 
     path: str
-    marks: Marks | None
+    marks: Marks | None = None
     """None stands for the whole file."""
-    count: int
-    names: tuple[str, ...]
-    sentences: frozenset[int]
+    count: int = 0
+    """The number of documents. `names` are those of the first."""
+    names: tuple[str, ...] = ()
+    sentences: frozenset[int] = frozenset()
     folder: str | None = None
     """The folder that was named, whose later files are left out too."""
     size: int = 0
@@ -86,7 +87,7 @@ class Ledger(BaseModel, frozen=True):
 
     @property
     def addresses(self) -> tuple[str, ...]:
-        return tuple(source.corpus or source.address for source in self.sources)
+        return tuple(dict.fromkeys(source.corpus or source.address for source in self.sources))
 
     def stamp(self, path: str) -> Stamp:
         return Stamp(*self.files[path][:4])

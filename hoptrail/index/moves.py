@@ -6,13 +6,13 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import shown
 from hoptrail.index.ledger import Ledger
-from hoptrail.index.scanning import Layout, Scan, Source, ancestors, path_of, resolved
+from hoptrail.index.scanning import Layout, Scan, Source, ancestors, as_text, path_of, resolved, under
 from hoptrail.index.sources import Intake
 
 _SAMPLED_FILES = 200
@@ -39,7 +39,9 @@ class Moves:
     def find(self, index: Path, given: Sequence[Source]) -> None:
         """Look for each missing source among the given ones, beside the index, and beside its old place."""
         for old in self._missing():
-            candidates = (*_near(old, given), *self._beside_index(old, index), *self._renamed(old))
+            candidates = chain(
+                _near(old, given), self._above(old, given), self._beside_index(old, index), self._renamed(old)
+            )
             new = next((candidate for candidate in candidates if self._resembles(old, candidate)), None)
             if new:
                 self.places[old.path] = new
@@ -64,6 +66,16 @@ class Moves:
 
     def _missing(self) -> list[Source]:
         return [source for source in self._unmoved() if _is_missing(source.location)]
+
+    def _above(self, old: Source, given: Sequence[Source]) -> Iterator[Source]:
+        """The user may name only one file or subfolder of a folder that has moved."""
+        for source in given[:1] if old.kind == "folder" else ():
+            typed = {resolved(parent): parent for parent in Path(source.name).parents}
+            for parent in source.location.parents:
+                earlier = as_text(str(old.location / source.location.relative_to(parent)))
+                candidate = Source.at(typed.get(parent, parent))
+                if candidate.inode == old.inode or under([earlier], self.ledger.files):
+                    yield candidate
 
     def _beside_index(self, old: Source, index: Path) -> Iterator[Source]:
         if not self.ledger.index:
@@ -113,15 +125,12 @@ def _is_missing(location: Path) -> bool:
 
 
 def _near(old: Source, given: Sequence[Source]) -> Iterator[Source]:
-    """The user may name the moved source itself, the folder around it, or something in it."""
+    """The user may name the moved source itself, or the folder around it."""
     followed = [source for source in given if source.kind != "fixed"]
     yield from followed
     for source in followed:
         if source.kind == "folder" and os.path.exists(inner := source.location / old.location.name):
             yield Source.at(inner, shown(Path(source.name, inner.name)))
-    for source in followed[:1] if old.kind == "folder" else ():
-        typed = {resolved(parent): parent for parent in Path(source.name).parents}
-        yield from (Source.at(typed.get(parent, parent)) for parent in source.location.parents)
 
 
 def _name_at(old: Source, place: Path) -> str:

@@ -3,7 +3,7 @@
 import heapq
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,11 +29,13 @@ def removals_of(contents: Contents, doomed: Mask, ledger: Ledger, places: Sequen
     files, paths = store.origins(Field.FILE), store.paths()
     named = set(under(places, paths.values()))
     ids, titles = store.origins(Field.ID), store.origins(Field.TITLE)
+    surviving = set(np.unique(files[contents.present & ~doomed]))
     numbers = numbers[np.argsort(files[numbers], kind="stable")]
     for group in np.split(numbers, np.unique(files[numbers], return_index=True)[1])[1:]:
         file, firsts = files[group[0]], contents.firsts(group)
         path, marks = paths[int(file)], None
-        if not path or not (path in named or contents.documents[group[0]] == file):
+        is_whole = path in named or (contents.documents[group[0]] == file and file not in surviving)
+        if not is_whole:
             others = np.flatnonzero((files == file) & contents.present & ~doomed)
             marks = _marks(contents, firsts.tolist(), set(ids[others].tolist()), set(titles[others].tolist()))
         removal = Removal(
@@ -42,9 +44,18 @@ def removals_of(contents: Contents, doomed: Mask, ledger: Ledger, places: Sequen
             count=len(firsts),
             names=tuple(described(store[number]) for number in firsts[:LISTED].tolist()),
             sentences=_sample(store[number] for number in group[:_SAMPLED_PASSAGES].tolist()),
-            folder=next((folder for folder in ancestors(path) if folder in places), None),
+            folder=_folder_among(places, path),
         )
         yield refreshed(removal, ledger)
+    # A file that has no text today may have some tomorrow.
+    known = {paths[int(file)] for file in np.unique(files[numbers])}
+    known.update(removal.path for removal in ledger.removals if removal.marks is None)
+    for path in sorted(set(under(places, ledger.files)) - known):
+        yield refreshed(Removal(path=path, folder=_folder_among(places, path)), ledger)
+
+
+def _folder_among(folders: Container[str | None], path: str) -> str | None:
+    return next((folder for folder in ancestors(path) if folder in folders), None)
 
 
 def _marks(contents: Contents, firsts: Sequence[int], other_ids: set[int], other_titles: set[int]) -> Marks:
@@ -141,10 +152,9 @@ class Tracker:
         return next((r.path for r in lost if 2 * len(r.sentences & sentences) > len(r.sentences)), None)
 
     def _in_removed_folder(self, path: str) -> list[Removal]:
-        folder = next((folder for folder in ancestors(path) if folder in self._folders), None)
+        folder = _folder_among(self._folders, path)
         name = self.intake.scan.layout.file(path).name
-        whole = Removal(path=path, marks=None, count=1, names=(name,), sentences=frozenset(), folder=folder)
-        return [whole] if folder else []
+        return [Removal(path=path, count=1, names=(name,), folder=folder)] if folder else []
 
     def _has_left(self, path: str, origins: Mapping[str, str | None]) -> bool:
         """A path stays removed while it may hold a new version, as after an editor has made a backup."""
@@ -170,7 +180,8 @@ def lifted(removals: Sequence[Removal], given: Sequence[Source]) -> tuple[list[R
     A removal is undone by naming its file, or the folder that was removed, or a folder in that.
     """
     named = {source.path for source in given}
-    standing, undone = [], []
+    standing: list[Removal] = []
+    undone: list[Removal] = []
     for removal in removals:
         folders = under([removal.folder], ancestors(removal.path)) if removal.folder else []
         (standing if named.isdisjoint([removal.path, *folders]) else undone).append(removal)

@@ -63,8 +63,10 @@ class Survey:
     @classmethod
     def for_add(cls, before: Ledger, given: Sequence[Source], index: Path, within: Path | None) -> "Survey":
         (moves := Moves(before, within)).find(index, given)
-        known = {source.path for source in moves.sources}
-        survey = cls._begun(before, moves, [*moves.sources, *(s for s in given if s.path not in known)])
+        known = {(source.path, source.kind) for source in moves.sources}
+        survey = cls._begun(
+            before, moves, [*moves.sources, *(s for s in given if (s.path, s.kind) not in known)]
+        )
         scan_all(survey.scan, given)
         for source in moves.places.values():
             survey.scan.add(source)

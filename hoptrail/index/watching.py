@@ -36,9 +36,12 @@ def watch(
     It polls, because network disks and containers' mounts send no events.
     """
     check_sources(moved_to)
-    folder, handled, latest = IndexFolder(builder.path), None, None
+    folder = IndexFolder(builder.path)
     folder.pin_current()  # a mistyped name is not worth waiting for
-    trouble: str | None = "nothing has been reported yet"
+    handled: Look | None = None
+    latest: Look | None = None
+    trouble: str | None = None
+    is_first = True
     waits = idle = 0
     while not stop.is_set():
         began = time.monotonic()
@@ -56,9 +59,9 @@ def watch(
                     trouble = str(error)
                     yield error
             else:
-                if trouble or outcome.changes is not None:
+                if is_first or trouble or outcome.changes is not None:
                     yield outcome
-                trouble, moved_to = None, ()
+                is_first, trouble, moved_to = False, None, ()
         else:
             idle += 1
         stop.wait(pause)

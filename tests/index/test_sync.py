@@ -260,8 +260,10 @@ def test_a_new_file_is_not_taken_for_a_removed_one_that_was_deleted(index, build
 
 
 def test_a_removal_is_undone_by_adding_what_was_named_or_by_a_rollback(index, builder, docs):
+    builder().add([write(docs / "deals/draft.txt", "").parent])
     builder().remove([str(docs / "deals")])
     write(docs / "deals/later.txt", "Later.")
+    write(docs / "deals/draft.txt", "Later.")
     builder().add([docs])
     assert texts(index) == {CANTEEN}
     assert builder().add([docs / "deals/lease.txt"]).back.count == 1 and texts(index) == {CANTEEN, LEASE}
