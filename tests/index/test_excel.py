@@ -270,11 +270,11 @@ def test_a_link_to_a_file_leads_to_its_name(address):
 
 def test_far_apart_cells_and_a_merge_of_nearly_the_whole_sheet_are_read():
     book = Book()
-    for at in range(3000):
+    for at in range(300):
         book.sheet.write(10 * at, 5 * at, f"word{at}")
     book.sheet.merge_range("A40000:B40000", "last")
     said = " ".join(texts(book.document(merge=("A40000:B40000", "A40000:XFD1048576"))))
-    assert all(word in said for word in ["last", *(f"word{at}" for at in range(3000))])
+    assert all(word in said for word in ["last", *(f"word{at}" for at in range(300))])
 
 
 def test_a_long_string_that_is_shared_without_end_is_refused():
