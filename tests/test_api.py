@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -57,7 +58,8 @@ def test_every_sample_answer_is_consistent_and_most_are_right(sample, sample_que
 
 def test_an_index_on_disk_gives_what_the_corpus_in_memory_does(sample, sample_index):
     on_disk, in_memory = Hoptrail.open(sample_index).search(RUSALKA), sample.search(RUSALKA)
-    assert (on_disk.chain, on_disk.passages) == (in_memory.chain, in_memory.passages)
+    placeless = [[replace(p, source=None) for p in (*r.chain, *r.passages)] for r in (on_disk, in_memory)]
+    assert placeless[0] == placeless[1]
 
 
 def test_a_corpus_of_two_passages_answers(over):

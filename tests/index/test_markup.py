@@ -59,6 +59,7 @@ def test_what_a_reader_can_see_or_open_is_kept(lines, markup):
         ("Room 10<sup><a href='#n'>2</a></sup>", "Room 10 [2]"),
         ("Room 10<a href='#n'><sup>2</sup></a>", "Room 10 [2]"),
         ("1998<span style='vertical-align: super'>2</span>", "1998 [2]"),
+        ("<span>10</span><span style='vertical-align: super'>6</span>", "10^6"),
         ("40 m<sup>2</sup> of H<sub>2</sub>O on the 1<sup>st</sup>", "40 m² of H2O on the 1st"),
         ("<math><msup><mn>2</mn><mn>8</mn></msup></math>", "2^8"),
         ("<span>Al Moe</span><span>Cook</span><span>42</span><span>7</span>", "Al Moe; Cook; 42; 7"),
@@ -108,7 +109,8 @@ def test_text_reads_as_it_is_shown(lines, markup, text):
         ("n.md", '!!! note "Mind"\n    The **gap**.', ["Mind", "The gap."]),
         (
             "n.mdx",
-            "import {Tabs,\n Tab} from 'ui'\n\n{/* Draft */}\n<Tabs on={() => a > b}>\n  <Tab title=\"Mac\">\n"
+            "import {Tabs,\n Tab} from 'ui'\n\n{/* Draft */}\n"
+            '<Tabs on={() => a > b}>\n  <Tab title="Mac">\n'
             "      Use **brew** for `<App />`.\n  </Tab>\n</Tabs>\n\n```js\nimport a from '<B>'\n```",
             ["Mac:", "Use brew for <App />.", "import a from '<B>'"],
         ),

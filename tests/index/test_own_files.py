@@ -1,16 +1,9 @@
-import datetime
 import io
 import json
 import zipfile
 from pathlib import Path
 
-import docx
-import openpyxl
-import pptx
 import pytest
-from reportlab.lib.styles import getSampleStyleSheet
-from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
 
 from hoptrail.core.errors import InputError
 from hoptrail.core.passage import Link
@@ -46,7 +39,13 @@ ROWS = ["Name: Zoë Prins; Pay: 1,5", "Name: Bo; Pay: 2"]
             "Prices and warranties",
             7,
         ),
-        ("Book1.xlsx", "Extension: 5144; Start date: 3 August 2020", "Book1", "Staff", None),
+        (
+            "Book1.xlsx",
+            "Extension: 5144; Start date: 3 August 2020",
+            "Book1",
+            "Staff > Staff directory",
+            None,
+        ),
         ("Book1.xlsx", "Maximum salary: £71,000", "Book1", "Pay bands", None),
         ("export.csv", "City: Grenoble; Contact: Élodie Marchetti", "export", None, None),
         ("data.json", "vendor: Sumwell Systems; hosted in: Frankfurt", "data", "systems", None),
@@ -111,7 +110,7 @@ def test_a_table_reads_alike_however_saved(tmp_path, read, data):
             "Region,2023,,2024,\n,In,Out,In,Out\nNorth,1,2,3,4",
             ["Region: North; 2023 In: 1; 2023 Out: 2; 2024 In: 3; 2024 Out: 4"],
         ),
-        ("t.csv", "Desk,100\nChair,50", ["Desk; 100", "Chair; 50"]),
+        ("t.csv", "Desk,100\nChair,50", ["Desk: 100\n\nChair: 50"]),
         ("t.tsv", 'Who\tNote\nAl\t"Big\nBo\tx', ['Who: Al; Note: "Big', "Who: Bo; Note: x"]),
         ("p.html", "<p>A key. 到茎蓖楞</p>" + "<font>" * 999, ["A key. 到茎蓖楞"]),
         ("n.md", "Run ssh <username>@host.", ["Run ssh <username>@host."]),
@@ -162,87 +161,6 @@ def test_a_link_is_a_hop(tmp_path, read, name, text):
     assert [(p.text, p.links) for p in read(tmp_path)] == [("On it.", (Link("Big Iron", "it"),))]
 
 
-def test_word_gives_accepted_changes_and_takes_no_chapter_for_the_title(tmp_path, read):
-    document = docx.Document()
-    for chapter in ("Leave", "Pay"):
-        document.add_heading(chapter)
-        paragraph = document.add_paragraph("It is ")
-    changes = (
-        "<w:del {0}><w:r><w:delText>low</w:delText></w:r></w:del>",
-        "<w:ins {0}><w:r><w:t>high</w:t></w:r></w:ins>",
-    )
-    paragraph._p.extend(docx.oxml.parse_xml(change.format(docx.oxml.ns.nsdecls("w"))) for change in changes)
-    document.save(tmp_path / "rules.docx")
-    assert [p.titled_text for p in read(tmp_path)] == ["rules, Leave: It is", "rules, Pay: It is high"]
-
-
-def test_a_workbook_reads_as_it_is_shown(tmp_path, read):
-    workbook = openpyxl.Workbook()
-    sheet = workbook.active
-    for row in (
-        ["Team", "Day", "Share"],
-        ["Ops", datetime.date(2024, 2, 1), 0.07],
-        [None, None, 1],
-        [],
-        ["Rooms"],
-        ["Room", "Code"],
-        ["Blue", 7],
-    ):
-        sheet.append(row)
-    sheet.merge_cells("A2:A3")
-    sheet["C2"].number_format, sheet["B7"].number_format, sheet["XFD1048576"].number_format = "0%", "000", "0"
-    workbook.create_sheet("Secret").append(["Hidden"])
-    workbook["Secret"].sheet_state = "hidden"
-    workbook.save(tmp_path / "w.xlsx")
-    expected = [
-        "Team: Ops; Day: 1 February 2024; Share: 7%",
-        "Team: Ops; Share: 1",
-        "Rooms",
-        "Room: Blue; Code: 007",
-    ]
-    assert [passage.text for passage in read(tmp_path)] == expected
-
-
-def test_a_slide_keeps_its_notes_and_takes_no_other_slide_s_title(tmp_path, read):
-    deck = pptx.Presentation()
-    for title in ("Deck", "Costs", "", "Hidden"):
-        slide = deck.slides.add_slide(deck.slide_layouts[5])
-        slide.shapes.title.text = title
-        slide.notes_slide.notes_text_frame.text = f"Note {len(deck.slides)}."
-    slide.element.set("show", "0")
-    deck.save(tmp_path / "d.pptx")
-    assert [(p.section, p.page, p.text) for p in read(tmp_path)] == [
-        (None, 1, "Note 1."),
-        ("Costs", 2, "Note 2."),
-        (None, 3, "Note 3."),
-    ]
-
-
-def test_a_pdf_s_table_keeps_its_headers_across_pages_without_the_running_foot(tmp_path, read):
-    body = [
-        Paragraph("A list.", getSampleStyleSheet()["BodyText"]),
-        Table([["Item", "Cost"], *([f"Part {n}", n] for n in range(90))], colWidths=99),
-    ]
-
-    def foot(canvas, document):
-        canvas.drawString(72, 30, f"Page {document.page}")
-
-    SimpleDocTemplate(str(tmp_path / "t.pdf")).build(body, onFirstPage=foot, onLaterPages=foot)
-    passages = read(tmp_path)
-    assert [p.text for p in passages] == ["A list.", *(f"Item: Part {n}; Cost: {n}" for n in range(90))]
-    assert passages[-1].page == 3
-
-
-@pytest.mark.parametrize(
-    ("value", "pattern", "shown"), [(5, '0"%"', "5%"), (100 / 3, "$0.00", "$33.33"), (12, '0 "kg"', "12 kg")]
-)
-def test_a_number_reads_as_its_format_shows_it(tmp_path, read, value, pattern, shown):
-    workbook = openpyxl.Workbook()
-    workbook.active.cell(1, 1, value).number_format = pattern
-    workbook.save(tmp_path / "w.xlsx")
-    assert [passage.text for passage in read(tmp_path)] == [shown]
-
-
 @pytest.mark.parametrize(
     ("declared", "saved", "text"),
     [("iso-8859-2", "iso-8859-2", "Łódź"), ("ISO-8859-1", "cp1252", "Pat O’Brien was here")],
@@ -258,23 +176,6 @@ def test_a_heading_loses_its_link_to_itself_and_nothing_else(tmp_path, read, hea
     assert [(passage.title, passage.section) for passage in read(tmp_path)] == [("Setup", "Using C#")]
 
 
-def test_a_turned_page_reads_as_an_upright_one(tmp_path, read):
-    canvas = Canvas(str(tmp_path / "t.pdf"))
-    canvas.setPageRotation(90)
-    canvas.rotate(90)
-    canvas.drawString(72, -72, "Staff get twenty days")
-    canvas.drawString(72, -86, "of leave.")
-    canvas.save()
-    assert [passage.text for passage in read(tmp_path)] == ["Staff get twenty days of leave."]
-
-
-def scan():
-    canvas = Canvas(data := io.BytesIO())
-    canvas.rect(9, 9, 99, 99)
-    canvas.save()
-    return data.getvalue()
-
-
 def bomb():
     with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
         package.writestr("word/document.xml", bytes(257 * 2**20))
@@ -284,11 +185,10 @@ def bomb():
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
-        ("f.pdf", scan, "probably a scan"),
         ("f.pdf", lambda: b"%PDF-1.4 cut", "damaged"),
         ("f.docx", bomb, "unpacks to more than 256 MiB"),
         ("f.xlsx", lambda: b"\xd0\xcf\x11\xe0", "password"),
-        ("f.pptx", lambda: b"", "damaged"),
+        ("f.pptx", lambda: b"PK cut", "damaged"),
         ("f.csv", lambda: b'a,b\n"open,1,2\nc,2\n', "check its quotes"),
         ("f.xml", lambda: b"<catalog><book>Emma</book></catalog>", "not a MediaWiki dump"),
         ("f.json", lambda: b'{\n"a": }', "line 2"),

@@ -18,7 +18,7 @@ _PRONOUN = re.compile(r"(?:It|Its|They|Their|He|His|She|Her)\b")
 
 @dataclass
 class Cutter:
-    """It remembers the last paragraph that stood alone, across the pages and tables of one section."""
+    """It remembers the last paragraph that stood alone, from one page to the next."""
 
     follows_pronouns: bool
     _lead: str = ""

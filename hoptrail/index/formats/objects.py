@@ -39,7 +39,7 @@ def fields(value: dict[str, Any], nested: bool = True, prefix: str = "") -> Iter
 
 
 def _object(value: dict[str, Any], path: Path, table: Table, number: int, is_record: bool) -> Iterator[Block]:
-    """A record takes in the objects within it. Another object, such as a file of settings, only holds them."""
+    """A record takes in the objects within it. Another object, such as a settings file, only holds them."""
     own = list(fields(value, nested=is_record))
     if own:
         yield Heading(1, " > ".join(path))

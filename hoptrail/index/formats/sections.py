@@ -71,13 +71,13 @@ def sections(blocks: Iterable[Block], title: str, named: bool = False) -> Iterat
 def _passages(
     body: Sequence[Paragraph], names: Sequence[str], named: bool, tables: dict[Table, int]
 ) -> Iterator[Section]:
-    heading, cutter = " > ".join(names) or None, Cutter(follows_pronouns=named)
+    heading = " > ".join(names) or None
     subject = _as_name(names[-1]) if named and names else None
     runs = [list(run) for _, run in groupby(body, key=lambda p: p.table if isinstance(p, Row) else None)]
     for at, run in enumerate(runs):
         rows = [row for row in run if isinstance(row, Row)]
         if not rows:
-            for text, links, page in cutter.cut(run):
+            for text, links, page in Cutter(follows_pronouns=named).cut(run):
                 yield Section(text, heading, links, page, subject, whole=True)
             continue
         table = rows[0].table
@@ -109,7 +109,9 @@ def _caption_beside(runs: Sequence[Sequence[Paragraph]], at: int) -> str:
                 return _first_sentences(before.text)
         elif last.endswith(":") and len(last) <= _LONGEST_CAPTION:
             return last.rstrip(": ")
-        elif len(before.text.split()) <= _LONGEST_NAME_WORDS and not re.search(r"[.!?]$|: ", before.text):
+        elif len(before.text.split()) <= _LONGEST_NAME_WORDS and not re.search(
+            r"^[a-z]|[.!?]$|: ", before.text
+        ):
             return before.text
     if after and _NUMBERED_CAPTION.match(after[0].text) and (len(after) > 1 or _has_captions_below(runs)):
         return _first_sentences(after[0].text)

@@ -43,7 +43,7 @@ def _fields(line: Line, names: Sequence[str]) -> list[Field]:
     """Pair each cell with its header. A merged cell has those of all the columns that it covers."""
     fields = []
     for cell, covered in groupby(zip(line, names, strict=True), key=lambda place: place[0]):
-        if cell.text:
+        if cell.text not in ("", ":"):
             fields.append(Field(" / ".join(dict.fromkeys(name for _, name in covered if name)), cell))
     return fields
 

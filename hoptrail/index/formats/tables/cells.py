@@ -67,7 +67,7 @@ _LONGEST_FIGURE, _LONGEST_LABEL_WORDS = 80, 4
 _LABELS = frozenset(Path(__file__).with_name("labels.txt").read_text("utf-8").split())
 _PREPOSITIONS = frozenset(["of", "per", "by", "in", "on", "at", "to", "for", "from", "with"])
 _LABEL_TAIL = re.compile(r"\(.*?\)|\[.*?\]| \d$")
-_FIELD_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+|[a-z]{2,}(?:[A-Z][a-z]+)+|[#%№]|.*:")
+_FIELD_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+|[a-z]{2,}(?:[A-Z][a-z]+)+|[#%№]|[^:]*:")
 
 
 @lru_cache(4096)

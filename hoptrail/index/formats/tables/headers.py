@@ -21,11 +21,10 @@ from hoptrail.index.formats.tables.cells import (
 )
 from hoptrail.index.formats.tables.forms import is_field
 
-_DEEPEST_HEADER = 5
+_DEEPEST_HEADER, _LONGEST_HEADER_WORDS = 5, 20
 # A word above so many figures is no stray value.
 _LONG_RUN = 6
 _PROPER_NAME = re.compile(r"(?:[A-Z][^\W\dA-Z]+[ -]){1,2}[A-Z][^\W\dA-Z]+")
-_NUMBERS = (Kind.AMOUNT, Kind.MEASURE)
 
 
 def find_header(lines: Sequence[Line]) -> range:
@@ -35,13 +34,12 @@ def find_header(lines: Sequence[Line]) -> range:
     """
     found, widest = None, 1
     for at, line in enumerate(lines[: min(SAMPLED_LINES, len(lines) - 1)]):
-        width = len(filled(line))
         if found is not None and is_stated(lines[found]) and not is_stated(line):
             break
-        # Further down, a row of data with no cell missing may also be the widest so far.
-        is_clear = widest == 1 or is_stated(line) or share_of_labels(line) >= 0.5 or not any(texts(line[:1]))
-        is_clear |= any(kind(cell.text) in (Kind.YEAR, Kind.DATE) for cell in line) and not lines[0][-1].text
-        if width > widest and is_clear and is_header(line, lines[at + 1 : at + SAMPLED_LINES]):
+        width = len(filled(line))
+        is_widest = width > widest or (width == widest > 1 and found is None and not line[0].text)
+        may_head = is_widest and (widest == 1 or _may_follow_form(line, lines[0]))
+        if may_head and is_header(line, lines[at + 1 : at + SAMPLED_LINES]):
             found = at
         widest = max(widest, width)
     if found is None:
@@ -71,7 +69,11 @@ def is_header(line: Line, below: Sequence[Line]) -> bool:
     contrast = sum(_contrast(cell, column, years_head) for cell, column in columns.items())
     alike = [cell for cell, column in columns.items() if _is_like(cell, column)]
     if is_stated(line):  # Markdown needs a header row, so its authors put data in one
-        return bool(labels or contrast or is_introduced) or not any(map(is_figure, alike))
+        return bool(labels or contrast or is_introduced or is_figure(line[0])) or not any(
+            map(is_figure, alike)
+        )
+    if any(len(cell.text.split()) > _LONGEST_HEADER_WORDS for cell in columns):
+        return False
     is_styled = all(cell.stands_out for cell in columns) and not any(map(_stands_out, body[:1]))
     if is_introduced and _counts_up(line[1:]):
         return True
@@ -86,9 +88,17 @@ def is_header(line: Line, below: Sequence[Line]) -> bool:
 def column_names(header: Sequence[Line], body: Sequence[Line]) -> list[str]:
     """Join the header's lines, as in "Home City"."""
     sample = [line for line in body[:SAMPLED_LINES] if len(filled(line)) > 1]
-    all_numbers = all(column_kind(column) in _NUMBERS for column in list(zip(*sample, strict=True))[1:])
+    kinds = {column_kind(column) for column in list(zip(*sample, strict=True))[1:]} - {Kind.NOTHING}
+    all_numbers = kinds <= {Kind.AMOUNT, Kind.MEASURE}
     levels = [_spread(line, below, all_numbers) for line, below in pairwise([*header, header[-1]])]
     return [" ".join(dict.fromkeys(filter(None, parts))).rstrip(":") for parts in zip(*levels, strict=True)]
+
+
+def _may_follow_form(line: Line, first: Line) -> bool:
+    """Ask more of a header that comes later, since a row with no value missing may also be the widest."""
+    has_periods = any(kind(cell.text) in (Kind.YEAR, Kind.DATE) for cell in line) and not first[-1].text
+    is_marked = all(cell.stands_out for cell in filled(line))
+    return is_marked or has_periods or not line[0].text or share_of_labels(line) >= 0.5
 
 
 def _labels(columns: dict[Cell, list[Cell]]) -> list[Cell]:
@@ -165,10 +175,17 @@ def _goes_on(upper: Line, lines: Sequence[Line]) -> bool:
     line, body = lines[0], lines[1:]
     if is_stated(line):
         return is_header(line, body)
-    if any(kind(cell.text) is Kind.AMOUNT for cell in line) or line[0] is line[-1]:
+    if any(kind(cell.text) is Kind.AMOUNT for cell in line) or (line[0].text and line[0] is line[-1]):
         return False
     if not line[0].text and all(cell.text.startswith("(") for cell in filled(line)):  # the units
         return True
+    spans = [at for at, cell in enumerate(upper) if cell.text and is_merged(upper, cell)]
+    if (
+        spans
+        and spans == [at for at, cell in enumerate(line) if cell.text and cell is not upper[at]]
+        and spans[0]
+    ):
+        return not any(map(is_figure, line)) or is_header(line, body)  # it fills only what is spanned
     corner_is_free = line[0].text in ("", upper[0].text) or line[0].text.startswith("(")
     splits = any(left.text and right.text in ("", left.text) for left, right in pairwise(upper))
     years = sum(kind(cell.text) is Kind.YEAR for cell in line)

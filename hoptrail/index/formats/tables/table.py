@@ -14,6 +14,7 @@ from hoptrail.index.formats.tables.cells import (
     filled,
     is_figure,
     is_label,
+    is_merged,
     kind,
     rectangle,
     share_of_labels,
@@ -39,34 +40,50 @@ def is_title(line: Line) -> bool:
 
 
 def _read(lines: Sequence[Line], caption: str) -> Iterator[Paragraph]:
-    header = find_header(lines)
-    above = header.start or (0 if header else len(list(takewhile(is_title, lines))))
-    if is_form(lines[above:]):
-        above = len(list(takewhile(is_title, lines)))
-        header = range(0)
-    elif not header and _is_transposed(lines[above:]):
-        header = range(above, above + 1)
-    titles = [line for line in lines[:above] if _is_caption(line) and above < len(lines)]
+    above, header, body = _divided(lines)
+    as_form = not header and is_form(body)
+    if above and not as_form and _opens_a_band(above[-1], body):
+        above, body = above[:-1], [above[-1], *body]
+    titles = [line for line in above if body and _is_caption(line)]
     stated = [line for line in titles if filled(line)[0].header]
     titles = (stated if stated or caption else titles)[-_MOST_TITLES:]
     caption = " > ".join(filter(None, (caption, *(filled(line)[0].text for line in titles))))
-    yield from _preamble([line for line in lines[:above] if line not in titles], caption)
+    yield from _plainly([line for line in above if line not in titles], caption)
     if not header:
-        rest = lines[above:]
-        yield from (
-            form_rows(rest, caption) if is_form(rest) else body_rows(rest, [""] * len(lines[0]), caption)
-        )
+        yield from form_rows(body, caption) if as_form else body_rows(body, [""] * len(lines[0]), caption)
         return
-    headers = lines[header.start : header.stop]
-    repeated = [texts(line) for line in headers]  # printed tables have them on every page
-    body = [line for line in lines[header.stop :] if texts(line) not in repeated]
-    for start, end in pairwise([0, *_new_headers(body), len(body)]):
-        yield from _headed(
-            body[start : start + 1] if start else headers, body[start + bool(start) : end], caption
-        )
+    starts = list(_new_headers(body))
+    for start, end in pairwise([-1, *starts, len(body)]):
+        yield from _headed(header if start < 0 else [body[start]], body[start + 1 : end], caption)
+
+
+def _divided(lines: Sequence[Line]) -> tuple[Sequence[Line], Sequence[Line], Sequence[Line]]:
+    """Divide the lines into those above the header, the header, if there is one, and the body."""
+    titles, found = len(list(takewhile(is_title, lines))), find_header(lines)
+    if is_form(lines[found.start if found else titles :]):
+        found = range(titles, titles)
+    elif not found:
+        found = range(titles, titles + _is_transposed(lines[titles:]))
+    header = lines[found.start : found.stop]
+    repeated = [texts(line) for line in header]  # printed tables have them on every page
+    return lines[: found.start], header, [line for line in lines[found.stop :] if texts(line) not in repeated]
+
+
+def _opens_a_band(line: Line, body: Sequence[Line]) -> bool:
+    """Say whether a line above the header is the first of the table's bands, and so not its title."""
+
+    def style(lone: Line) -> tuple[bool, bool]:
+        return lone[0].stands_out, is_merged(lone, lone[0])
+
+    later = [other for other in body[:-1] if len(filled(other)) == 1 and other[0].text]
+    is_marked = is_title(line) and bool(line[0].text) and any(style(line))
+    return is_marked and bool(later) and later[0] is not body[0] and style(later[0]) == style(line)
 
 
 def _headed(header: Sequence[Line], body: Sequence[Line], caption: str) -> Iterator[Paragraph]:
+    if all(len(filled(line)) == 1 for line in body):  # it heads nothing, as in a title block or a blank form
+        yield from _plainly([*header, *body], caption)
+        return
     names = column_names(header, body)
     over_periods = all(YEAR.search(name) for name in names[1:3])
     # The corner of a table of figures often speaks of them all: "(in millions)", "Years ended 31 March".
@@ -74,7 +91,7 @@ def _headed(header: Sequence[Line], body: Sequence[Line], caption: str) -> Itera
         caption, names[0] = " > ".join(filter(None, (caption, names[0].rstrip(",")))), ""
     elif _is_transposed([header[-1], *body[:SAMPLED_LINES]]):
         names[0] = ""
-    yield from body_rows(body, names, caption) if body else _preamble(header, caption)
+    yield from body_rows(body, names, caption)
 
 
 def _new_headers(body: Sequence[Line]) -> Iterator[int]:
@@ -103,11 +120,12 @@ def _is_transposed(lines: Sequence[Line]) -> bool:
 
 def _is_caption(line: Line) -> bool:
     text = filled(line)[0].text
-    return is_title(line) and len(text) <= _LONGEST_TITLE and ": " not in text and not text.endswith(".")
+    states_fact = (": " in text and not filled(line)[0].stands_out) or text.endswith(".")
+    return is_title(line) and len(text) <= _LONGEST_TITLE and not states_fact
 
 
-def _preamble(lines: Sequence[Line], caption: str) -> Iterator[Paragraph]:
-    """Read the lines above a header, each as a form's fields or as plain text."""
+def _plainly(lines: Sequence[Line], caption: str) -> Iterator[Paragraph]:
+    """Read lines that are no rows, each as a form's fields or as plain text."""
     fields = [line for line in lines if is_field(filled(line))]
     for cells in (filled(line) for line in lines if not is_field(filled(line))):
         links = tuple(link for cell in cells for link in cell.links)

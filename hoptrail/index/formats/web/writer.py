@@ -82,13 +82,16 @@ class Writer:
         look = self.styles.look(node, attributes)
         if look and self._leaves_out(node, look):
             return
+        is_script = bool(look & (Look.RAISED | Look.LOWERED))
         if tag in _BLOCKS:
             self._end_paragraph()
-        elif self._box_ended is not None and (tag in _BOXES or self._box_ended.tag in _BOXES):
+        elif (
+            self._box_ended is not None and not is_script and (tag in _BOXES or self._box_ended.tag in _BOXES)
+        ):
             self._part_from_neighbour(node, self._box_ended)
         start, is_bold = len(self._text), Look.BOLD in look
         self._bold += is_bold
-        if look & (Look.RAISED | Look.LOWERED) and tag not in _BLOCKS:
+        if is_script and tag not in _BLOCKS:
             yield from self._script(node, look)
         else:
             yield from self._contents(node, tag, attributes)
@@ -173,7 +176,7 @@ class Writer:
     def _part_from_neighbour(self, node: LexborNode, before: LexborNode) -> None:
         """Keep "42" and "7" in neighbouring boxes from reading as 427. An editor's runs are no boxes."""
         are_runs = all({"style", "lang"} & set(one.attributes) for one in (before, node))
-        if self._code or are_runs or node.tag in ("sup", "sub") or not self._text:
+        if self._code or are_runs or node.css_first("sup, sub") or not self._text:
             return
         last, first = self._text[-1][-2:], node.text()[:1]
         is_initial = len(last) == 1 and last.isupper()
