@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hoptrail.core.passage import Passage
 from hoptrail.index.contents import LISTED, Contents, Listing, Mask, described
-from hoptrail.index.hashing import hashed
+from hoptrail.index.hashing import Hashes, hashed
 from hoptrail.index.identity import identity
 from hoptrail.index.ledger import Ledger, Marks, Removal, opening
 from hoptrail.index.origins import Field
@@ -28,7 +29,6 @@ def removals_of(contents: Contents, doomed: Mask, ledger: Ledger, places: Sequen
     store, numbers = contents.store, np.flatnonzero(doomed)
     files, paths = store.origins(Field.FILE), store.paths()
     named = set(under(places, paths.values()))
-    ids, titles = store.origins(Field.ID), store.origins(Field.TITLE)
     surviving = set(np.unique(files[contents.present & ~doomed]))
     numbers = numbers[np.argsort(files[numbers], kind="stable")]
     for group in np.split(numbers, np.unique(files[numbers], return_index=True)[1])[1:]:
@@ -36,8 +36,7 @@ def removals_of(contents: Contents, doomed: Mask, ledger: Ledger, places: Sequen
         path, marks = paths[int(file)], None
         is_whole = path in named or (contents.documents[group[0]] == file and file not in surviving)
         if not is_whole:
-            others = np.flatnonzero((files == file) & contents.present & ~doomed)
-            marks = _marks(contents, firsts.tolist(), set(ids[others].tolist()), set(titles[others].tolist()))
+            marks = _marks(contents, firsts, (files == file) & contents.present & ~doomed)
         removal = Removal(
             path=path,
             marks=marks,
@@ -58,19 +57,20 @@ def _folder_among(folders: Container[str | None], path: str) -> str | None:
     return next((folder for folder in ancestors(path) if folder in folders), None)
 
 
-def _marks(contents: Contents, firsts: Sequence[int], other_ids: set[int], other_titles: set[int]) -> Marks:
+def _marks(contents: Contents, firsts: NDArray[np.intp], others: Mask) -> Marks:
     """Know a record by its id or else its title, if no other has it, and failing those by its text."""
-    ids, titles, openings = set(), set(), set()
-    every_id, blank = contents.store.origins(Field.ID), hashed("")
-    for number in firsts:
-        id, passage = int(every_id[number]), contents.store[number]
-        if id != blank and id not in other_ids:
-            ids.add(id)
-            continue
-        openings.add(opening(passage.title, passage.text))
-        if passage.title and hashed(passage.title) not in other_titles:
-            titles.add(hashed(passage.title))
-    return Marks(ids=frozenset(ids), titles=frozenset(titles), openings=frozenset(openings))
+
+    def own(field: Field) -> tuple[Hashes, Mask]:
+        values = contents.store.origins(field)
+        return values[firsts], (values[firsts] != hashed("")) & ~np.isin(values[firsts], values[others])
+
+    (ids, by_id), (titles, by_title) = own(Field.ID), own(Field.TITLE)
+    passages = (contents.store[number] for number in firsts[~by_id].tolist())
+    return Marks(
+        ids=frozenset(ids[by_id].tolist()),
+        titles=frozenset(titles[by_title & ~by_id].tolist()),
+        openings=frozenset(opening(passage.title, passage.text) for passage in passages),
+    )
 
 
 def _sentences(passages: Iterable[Passage]) -> set[int]:

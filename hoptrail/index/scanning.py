@@ -4,6 +4,7 @@
 # ruff: noqa: PTH112, PTH116, PTH118, PTH119, PTH122
 
 import os
+import re
 import stat
 import time
 from collections import Counter
@@ -26,6 +27,7 @@ from hoptrail.index.splitting import is_indexable
 _SECOND = 10**9
 # A file system's clock moves in ticks, and a second edit within one tick leaves the same times.
 _FINE_TICK, _COARSE_TICK = _SECOND // 50, 2 * _SECOND
+_ESCAPED_BYTE = re.compile(r"\\udc[89a-f][0-9a-f]")
 _HIDDEN_FILES, _RESOURCE_FORKS = (".", "~$"), "__MACOSX"
 
 
@@ -92,7 +94,7 @@ class Layout:
         else:
             place = path.removeprefix(root.path).lstrip("/")
             name = place if root.name == "." else os.path.join(root.name, place)
-        return File(name, path, ascii(place), named, place)
+        return File(_ESCAPED_BYTE.sub("?", name), path, ascii(place), named, _ESCAPED_BYTE.sub("?", place))
 
     def order(self, path: str) -> tuple[int, list[str], str]:
         """Return a key that sorts files as a build reads them."""

@@ -8,13 +8,14 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
 
 from hoptrail.core.errors import BusyIndexError, InputError
 from hoptrail.core.tasks import ProcessMap
-from hoptrail.index import splitting
+from hoptrail.index import downloads, splitting
 from hoptrail.index.bm25 import Query
 from hoptrail.index.build import Builder
 from hoptrail.index.corpus import Corpus
@@ -25,6 +26,7 @@ from hoptrail.index.inspection import describe, verify
 from hoptrail.index.sources import read_documents
 from hoptrail.index.survey import Changes
 from hoptrail.index.watching import watch
+from hoptrail.service.jobs import JobRequest, Jobs
 
 SECRET = "The partner is Zebrafish. The price is nine million. Nobody may know."
 CANTEEN, LEASE = "The canteen opens at nine.", "The lease ends in May."
@@ -221,6 +223,16 @@ def test_a_file_that_is_added_alone_takes_its_place_in_its_folder(index, builder
     assert served(index) == fresh(docs) and describe(index).sources == (docs.as_uri(),)
 
 
+def test_a_named_corpus_is_left_alone(index, builder, settings, docs, tmp_path, monkeypatch):
+    monkeypatch.setitem(downloads.CORPORA, "wiki", downloads.Download("https://example.org/wiki.jsonl"))
+    cached = write(tmp_path / "cache/corpora/wiki.jsonl", lines({"text": "An article."}))
+    builder(settings=settings.model_copy(update={"cache_dir": tmp_path / "cache"})).add([Path("wiki")])
+    cached.unlink()
+    (docs / "canteen.txt").unlink()
+    assert builder().sync().changes == Changes(gone=1) and texts(index) == {"An article.", LEASE, SECRET}
+    assert describe(index).sources == (docs.as_uri(), "wiki")
+
+
 def rename_and_rewrite(path):
     path.write_text("Quite another text.")
     if not identity(path.rename(path.with_name("b.txt"))):
@@ -363,6 +375,16 @@ def test_what_readers_leave_out_is_reported(builder, docs, monkeypatch, caplog, 
     assert resumed.resumed and [*resumed.notes()][:2] == notes
     assert set(notes) <= {*builder(run=ProcessMap(2)).add([Path()]).notes()}
     assert [*read_documents([Path()])] and caplog.messages[-2:] == notes
+
+
+def test_a_job_keeps_a_removal_and_names_files_from_the_source_folder(index, builder, docs):
+    builder().remove(["secret"])
+    write(docs / "deals/empty.txt", "")
+    job = (jobs := Jobs(index)).start(JobRequest(dense=False), docs)
+    while not (job := jobs.find(job.id)).has_ended:
+        time.sleep(0.05)
+    assert job.notes[0] == "Skipped deals/empty.txt: it has no text." and texts(index) == {CANTEEN, LEASE}
+    assert "removed: secret (deals/secret.txt)" in job.notes[-1]
 
 
 def test_a_watch_outlives_a_missing_source_and_a_busy_index(index, builder, docs):
