@@ -12,7 +12,7 @@ from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 
 from hoptrail.core.errors import InputError
 from hoptrail.index.formats.file import File
@@ -167,6 +167,64 @@ def test_cells_are_not_merged_where_only_every_other_row_is_ruled():
     ]
     table = Table([["Item", "Cost"], ["Bolt", 3], ["Nut", 4], ["Pin", 5]], 90, style=style)
     assert paragraphs(flowed(table)) == ["Item: Bolt; Cost: 3", "Item: Nut; Cost: 4", "Item: Pin; Cost: 5"]
+
+
+def test_a_label_speaks_only_for_the_rows_that_are_indented_under_it():
+    rows = [
+        ["", "2023", "2022"],
+        ["Revenue:"],
+        ["Products", 12, 11],
+        ["Services", 3, 2],
+        ["Net income", 7, 8],
+    ]
+    assert paragraphs(flowed(Table(rows, 110, style=[("LEFTPADDING", (0, 2), (0, 3), 18)]))) == [
+        "Revenue > Products; 2023: 12; 2022: 11",
+        "Revenue > Services; 2023: 3; 2022: 2",
+        "Net income; 2023: 7; 2022: 8",
+    ]
+
+
+def test_an_invoice_keeps_its_addresses_apart_and_its_total_out_of_a_column_of_prices():
+    addresses = Table([["Acme Ltd\n4 Mill Lane\nLeeds", "Bo Lund\n9 Dock Road\nHull"]], 200, spaceAfter=50)
+    rows = [["Item", "Price", "Amount"], ["Bolt", 2, 20], ["Nut", 1, 5], ["", "Total", 25]]
+    assert paragraphs(flowed(addresses, Table(rows, 110, style=[BOLD_HEADER]))) == [
+        *("Acme Ltd", "4 Mill Lane", "Leeds", "Bo Lund", "9 Dock Road", "Hull"),
+        *("Item: Bolt; Price: 2; Amount: 20", "Item: Nut; Price: 1; Amount: 5", "Item: Total; Amount: 25"),
+    ]
+
+
+@ruled_or_not
+def test_another_table_overleaf_has_its_own_header(lines):
+    cities = Table([["City", "People"], ["Leeds", 800], ["York", 200]], 99, style=lines)
+    rivers = Table([["River", "Length"], ["Aire", 148], ["Ouse", 84]], 99, style=lines)
+    assert paragraphs(flowed(cities, PageBreak(), rivers))[2:] == [
+        "River: Aire; Length: 148",
+        "River: Ouse; Length: 84",
+    ]
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(
+    st.dictionaries(
+        st.tuples(st.integers(0, 4), st.integers(0, 9)),
+        st.tuples(
+            st.sampled_from(["Ab{}", "{}", "of x{}", "Is{}:", "• A{}"]), st.booleans(), st.integers(0, 30)
+        ),
+        min_size=1,
+    ),
+    st.lists(st.tuples(st.integers(0, 4), st.integers(0, 9)), max_size=25),
+)
+def test_a_page_is_read_to_its_last_line_however_it_is_laid_out(placed, boxes):
+    def draw(canvas):
+        for (column, row), (text, is_bold, shift) in placed.items():
+            font = "Helvetica-Bold" if is_bold else "Helvetica"
+            write(canvas, 52 + 90 * column + shift, 604 - 16 * row, text.format(f"7{column}{row}"), font=font)
+        for column, row in boxes:
+            canvas.rect(50 + 90 * column, 600 - 16 * row, 90, 16)
+
+    text = " ".join(passage.titled_text for passage in document(drawn(draw)).passages())
+    last = max(row for _, row in placed)
+    assert all(f"7{column}{row}" in text for column, row in placed if row == last)
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)
@@ -378,6 +436,24 @@ def test_filled_fields_stand_beside_their_labels():
         "Contract: (not checked) Fixed; (checked) Open",
         "(not checked) Audit done",
         "Reason for the visit: Repairs",
+    ]
+
+
+def test_a_grid_of_fields_is_a_table_and_a_label_may_stand_under_its_field():
+    def draw(canvas):
+        for x, header, *values in ((72, "Item", "Bolt", "Nut"), (200, "Cost", "3", "4")):
+            write(canvas, x, 700, header, font="Helvetica-Bold")
+            for y, value in zip((676, 656), values, strict=True):
+                canvas.acroForm.textfield(value, x=x, y=y, height=18)
+        for y, label, value in ((500, "Tenant", "Ann Reid"), (455, "Witness", "Bo Lund")):
+            canvas.acroForm.textfield(value, x=72, y=y, height=18)
+            write(canvas, 72, y - 11, label)
+
+    assert paragraphs(drawn(draw)) == [
+        "Item: Bolt; Cost: 3",
+        "Item: Nut; Cost: 4",
+        "Tenant: Ann Reid",
+        "Witness: Bo Lund",
     ]
 
 

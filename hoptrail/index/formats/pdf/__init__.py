@@ -47,6 +47,7 @@ def _page(pdf: Any, number: int) -> Page:
         scan = ocr.recognised(source, number)
     # A photograph under a few typed words is no scan.
     if len(scan.words) > len(page.words):
+        scan.left_out = page.left_out
         return scan
     page.is_scan = False
     page.left_out["picture"] += 1

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from hoptrail.index.formats.pdf.extent import MOST_COLUMNS, has_amounts
-from hoptrail.index.formats.pdf.layout import Box, Line, Text, around
-from hoptrail.index.formats.pdf.rows import Row, whole_rows
+from hoptrail.index.formats.pdf.layout import AMOUNT, Box, Line, Text, around
+from hoptrail.index.formats.pdf.rows import Row, whole_rows, with_outline
 from hoptrail.index.formats.tables import Cell
 
 
@@ -41,8 +41,11 @@ def aligned_grid(
     crowded = [len(row.cells) < len(line.phrases) for row, line in zip(placed, lines, strict=True)]
     if crowded[0] or 5 * sum(crowded) > len(lines):
         return []
-    grid = []
-    for row in whole_rows(placed):
+    grid: list[list[Cell]] = []
+    for row in with_outline(list(whole_rows(placed))):
+        if grid and _is_total(row, grid[min(1, len(grid) - 1)]):
+            label = min(row.cells, key=min)
+            row.cells[range(1)] = row.cells.pop(label)
         cells = [Cell(page=row.page) for _ in columns]
         for span, phrases in row.cells.items():
             emphasised = all(phrase.bold or phrase.shaded for phrase in phrases)
@@ -62,6 +65,16 @@ def _row(line: Line, spans: Sequence[range]) -> Row:
         else:
             cells[span] = [phrase]
     return Row(cells, line.page)
+
+
+def _is_total(row: Row, first: Sequence[Cell]) -> bool:
+    """An invoice sets the labels of its totals in a column of figures, whose header is not theirs."""
+    if len(row.cells) != 2:
+        return False
+    label, figure = sorted(row.cells, key=min)
+    is_word = row.cells[label][0].text[:3].isalpha()
+    are_figures = AMOUNT.fullmatch(first[label[-1]].text) and AMOUNT.fullmatch(row.cells[figure][0].text)
+    return label.start > 0 and figure.stop == len(first) and is_word and bool(are_figures)
 
 
 def _is_upper_header(line: Line, below: Line) -> bool:

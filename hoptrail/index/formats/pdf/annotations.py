@@ -43,16 +43,16 @@ class Annotations:
         size = usual_size(words) or 10
         before, after = defaultdict(list), defaultdict(list)
         alone: list[Text] = []
-        for box, value, description in sorted(self._entries[:_MOST_FIELDS], key=lambda entry: entry[0].left):
+        for box, value, description in sorted(self._entries[:_MOST_FIELDS], key=_reading_order):
             label, is_before = _label(box, words, size, is_box=value in (CHECKED, UNCHECKED))
-            if label and label.bottom > box.top + size / 2:
+            if label and _is_level(label, box):
                 label.role = "label"
                 if is_before:
                     before[label].append(replace(label, left=box.left, right=label.left, text=value))
                     label.space = " "
                 else:
                     after[label].append(_value(value, max(box.left, label.right), box.right, label))
-            elif label and not description and not label.role:
+            elif label and not (description or label.role or self._is_in_column(box, size)):
                 label.role = "label"
                 after[label].append(_value(value, label.right, label.right + 1, label))
             elif value:
@@ -60,6 +60,12 @@ class Annotations:
                 alone.append(Text(box.left, box.top, box.right, box.top + size, text, size, role="value"))
         self.left_out["form field"] += len(self._entries[_MOST_FIELDS:])
         return [w for word in words for w in (*before.get(word, ()), word, *after.get(word, ()))] + alone
+
+    def _is_in_column(self, box: Box, size: float) -> bool:
+        """Tell whether another field stands right over or under a field, as in a table."""
+        others = (other for other, _, _ in self._entries[:_MOST_FIELDS] if other is not box)
+        gaps = (max(o.top - box.bottom, box.top - o.bottom) for o in others if o.shares_column(box))
+        return any(abs(gap) < size / 2 for gap in gaps)
 
     def _read(self, annotation: Any) -> None:
         pdfium.FPDFAnnot_GetRect(annotation, rect := pdfium.FS_RECTF())
@@ -102,9 +108,17 @@ class Annotations:
         return _string(pdfium.FPDFAnnot_GetStringValue, widget, b"V") if kind < 0 else ""
 
 
+def _reading_order(entry: tuple[Box, str, str]) -> tuple[int, float]:
+    return round(entry[0].middle / 5), entry[0].left
+
+
+def _is_level(word: Text, box: Box) -> bool:
+    return box.top - word.size / 4 < word.middle < box.bottom + word.size / 4
+
+
 def _label(box: Box, words: Sequence[Text], size: float, is_box: bool) -> tuple[Text | None, bool]:
-    """Return the word that a field stands beside or under, and whether the field comes before it."""
-    level = [word for word in words if box.top - size / 4 < word.middle < box.bottom + size / 4]
+    """Return the word that a field stands beside, under or over, and whether the field comes before it."""
+    level = [word for word in words if _is_level(word, box)]
     left = max((word for word in level if word.centre < box.left), key=lambda word: word.right, default=None)
     right = min((word for word in level if word.centre > box.right), key=lambda word: word.left, default=None)
     # A check box goes with the word after it, unless the one before is nearer and asks nothing.
@@ -115,12 +129,17 @@ def _label(box: Box, words: Sequence[Text], size: float, is_box: bool) -> tuple[
             return right, True
     if left:
         return left, False
-    above = [
-        word
-        for word in words
-        if word.shares_column(box) and -size < box.top - word.bottom < _FARTHEST_ABOVE * size
+
+    def distance(word: Text) -> int:
+        return round(max(box.top - word.bottom, word.top - box.bottom))
+
+    near = [
+        word for word in words if word.shares_column(box) and -size < distance(word) < _FARTHEST_ABOVE * size
     ]
-    return max(above, key=lambda word: (round(word.bottom), word.right), default=None), False
+    # A label is more often over its field than under it.
+    return min(
+        near, key=lambda w: (distance(w) + size / 4 * (w.top > box.top), -w.right), default=None
+    ), False
 
 
 def _value(text: str, left: float, right: float, label: Text) -> Text:

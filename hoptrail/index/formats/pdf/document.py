@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from hoptrail.index.formats.blocks import Block, Paragraph
+from hoptrail.index.formats.blocks import Block, Heading, Paragraph
 from hoptrail.index.formats.pdf.aligned import aligned_grid
 from hoptrail.index.formats.pdf.columns import columns_of
 from hoptrail.index.formats.pdf.extent import table_end, table_start
 from hoptrail.index.formats.pdf.forms import side_by_side, spelled_out
-from hoptrail.index.formats.pdf.layout import Box, Line, Page, Text, lines_of
+from hoptrail.index.formats.pdf.layout import AMOUNT, Box, Line, Page, Text, lines_of
 from hoptrail.index.formats.pdf.margins import without_line_numbers, without_running_heads
 from hoptrail.index.formats.pdf.phrases import phrases_of
 from hoptrail.index.formats.pdf.prose import Prose
@@ -72,12 +72,17 @@ def _ruled_grids(tables: Sequence[RuledTable], prose: Prose) -> list[_Grid]:
         if before and table.page == before.page + 1 and _have_same_columns(before, table):
             is_repeated = [cell.text for cell in grid[0]] == [cell.text for cell in grids[-1][0]]
             is_headed = all(cell.emphasised for cell in grid[0] if cell.text) and len(set(grid[0])) > 1
+            is_headed |= _has_amounts(grids[-1][-1]) and all(cell.text[:1].isupper() for cell in grid[0])
             is_striped = any(row[-1].emphasised for row in grid[2:4])
             if is_repeated or is_striped or not is_headed:
                 grids[-1] += grid
                 continue
         grids.append(grid)
     return grids
+
+
+def _has_amounts(row: Sequence[Cell]) -> bool:
+    return any(AMOUNT.fullmatch(cell.text) for cell in row)
 
 
 def _have_same_columns(one: RuledTable, other: RuledTable) -> bool:
@@ -104,7 +109,20 @@ def _set_out(
     lines: Sequence[Line], rules: Mapping[int, Sequence[Box]], prose: Prose
 ) -> Iterator[Block | _Grid]:
     """Yield the lines as forms or as a table, or nothing if they are neither."""
-    forms = side_by_side(lines) if len(lines) > 1 else []
+    if len(lines) < 2:
+        return
+    # Addresses stand side by side, each drawn as a block.
+    if lines[0].page == lines[-1].page:
+        blocks = list(columns_of([phrase for line in lines for phrase in line.phrases]))
+        if len(blocks) > 1:
+            for block in blocks:
+                parts = _prose_and_grids(lines_of(block, lines[0].page), rules, prose)
+                # "Ship to" heads its own block, and not the rest of the page.
+                yield from (
+                    Paragraph(f"{p.text}:", page=p.page) if isinstance(p, Heading) else p for p in parts
+                )
+            return
+    forms = side_by_side(lines)
     for form in filter(None, forms):
         has_title = len(form) > 1 and len(form[0].phrases) == 1 and form[0].bold
         entries = form[has_title:]

@@ -34,6 +34,7 @@ def table_end(lines: Sequence[Line], start: int) -> int:
     if not _has_cells(lines[start]) or lines[start].has_fields:
         return start
     end, model, widest_gap, is_parted = start + 1, lines[start], 0.0, False
+    rows = 1
     for at in range(start + 1, len(lines)):
         before, line = lines[at - 1], lines[at]
         if line.page != before.page:
@@ -43,15 +44,17 @@ def table_end(lines: Sequence[Line], start: int) -> int:
             gap = line.top - before.bottom
             if line.column is not before.column or gap > max(_WIDEST_GAP * line.size, 1.2 * widest_gap):
                 break
-            is_parted |= at > start + 2 and gap > max(_ROW_GAP * line.size, 1.8 * widest_gap)
+            is_parted |= rows > 2 and gap > max(_ROW_GAP * line.size, 1.8 * widest_gap)
             widest_gap = widest_gap if is_parted else max(widest_gap, gap)
         if _has_cells(line):
             # After a blank line, only a row that keeps to the columns is more of the same table.
             if is_parted and (not _lines_up(line, model) or len(labels_of(line)) > 1):
                 break
-            if _starts_another(line, lines[end - 1], lines[start : start + 3]):
+            is_repeat = any(line.text == top.text for top in lines[start : min(at, start + 3)])
+            if not is_repeat and _starts_another(line, lines[end - 1], is_parted and end == at):
                 break
             end, model, is_parted = at + 1, max(line, model, key=lambda found: len(found.phrases)), False
+            rows += 2 * len(line.phrases) > len(model.phrases)
         elif at - end > _MOST_LONE_LINES or not _may_be_within(line, model):
             break
         elif end == at and _wraps(line, before, model):
@@ -79,17 +82,23 @@ def _lines_up(line: Line, model: Line) -> bool:
     return 2 * in_columns > len(later) and (len(later) > 1 or later[0].shares_column(model.phrases[-1]))
 
 
-def _starts_another(line: Line, before: Line, top: Sequence[Line]) -> bool:
-    """A bold line of words under plain rows heads another table, unless it repeats the header."""
-    is_header = line.bold and not before.bold and not has_amounts(line)
-    return is_header and all(line.text != other.text for other in top if other is not line)
+def _starts_another(line: Line, before: Line, is_parted: bool) -> bool:
+    """Words head another table if they are bold, follow a blank line, or follow figures overleaf."""
+    if has_amounts(line):
+        return False
+    are_words = all(phrase.text[0].isupper() for phrase in line.phrases)
+    is_overleaf = (
+        line.page != before.page and has_amounts(before) and len(line.phrases) >= len(before.phrases)
+    )
+    return is_parted or (line.bold and not before.bold) or (is_overleaf and are_words)
 
 
 def _may_be_within(line: Line, model: Line) -> bool:
     """Tell whether a lone phrase could be a band, or a line of one cell."""
     under = sum(phrase.shares_column(line) for phrase in model.phrases)
     is_band = line.bold and line.width < model.width / 2
-    return (under <= 1 or is_band) and line.size <= 1.1 * model.size
+    is_item = line.text.startswith("•") and line.left < model.phrases[0].right
+    return (under <= 1 or is_band) and not is_item and line.size <= 1.1 * model.size
 
 
 def _wraps(line: Line, before: Line, model: Line) -> bool:

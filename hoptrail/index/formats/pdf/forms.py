@@ -25,7 +25,8 @@ def side_by_side(lines: Sequence[Line]) -> list[list[Line]]:
     has_header = any(len(line.phrases) > 3 and not labels_of(line) for line in lines[:1])
     if has_header or 2 * len(shared) < sum(len(line.phrases) > 2 for line in lines) or not shared:
         return []
-    cuts = [(before.right + 9 * label.left) / 10 for before, label in pairwise(max(shared, key=len))]
+    fullest = max(shared, key=len)
+    cuts = [label.left - label.size for label in fullest[1:]]
     forms: list[list[Line]] = [[] for _ in range(len(cuts) + 1)]
     for line in lines:
         for at, form in enumerate(forms):
@@ -39,7 +40,7 @@ def spelled_out(line: Line) -> str:
     labels = labels_of(line)
     text = line.phrases[0].text
     for before, phrase in pairwise(line.phrases):
-        if phrase.role == "value" or before in labels:
+        if (phrase.role == "value" and before.role != "value") or before in labels:
             text += ": " if text[-1].isalnum() or text[-1] in "#)" else " "
         else:
             is_next_entry = phrase in labels or (line.has_fields and not phrase.text[0].islower())

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal, Self
 
 AMOUNT = re.compile(r"[-+−(]?[€£$¥]? ?\d[\d.,]*%?\)?")
@@ -118,6 +118,15 @@ def usual_size(texts: Iterable[Text | Line]) -> float:
     ranked = sorted(sizes)
     counted = list(accumulate(sizes[size] for size in ranked))
     return ranked[bisect_left(counted, counted[-1] / 2)] if ranked else 0
+
+
+def drawn_in_turn(groups: Sequence[Sequence[Text]]) -> list[slice]:
+    """Cut a series wherever all that comes before is drawn before all that comes after."""
+    orders = [[phrase.order for phrase in group] for group in groups]
+    latest = list(accumulate((max(drawn) for drawn in orders), max))
+    earliest = list(accumulate((min(drawn) for drawn in reversed(orders)), min))[::-1]
+    cuts = [at for at in range(1, len(groups)) if latest[at - 1] < earliest[at]]
+    return [slice(start, end) for start, end in pairwise([0, *cuts, len(groups)])]
 
 
 def lines_of(phrases: Sequence[Text], page: int) -> list[Line]:

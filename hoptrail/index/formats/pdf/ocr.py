@@ -1,8 +1,11 @@
 """The words of a scanned page, through RapidOCR, whose models come with its package."""
 
 import cmath
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from statistics import median
 from typing import Any
 
@@ -13,6 +16,7 @@ _LONGEST_SIDE_PIXELS = 2000
 _BOX_HEIGHT = 1.25
 # Boxes vary with their letters, so only a line that differs more than this has a size of its own.
 _SIZE_NOISE = 0.3
+_WIDEST_SPACE, _FEWEST_STARTS = 0.75, 3
 # A page is the right way up if this share of its letters is read with this confidence.
 _SURE_SHARE, _SURE = 0.6, 0.9
 
@@ -33,15 +37,33 @@ def recognised(source: Any, number: int) -> Page:
     straighten = cmath.rect(1, -cmath.phase(sum(box[1] - box[0] for box in corners)))
     heights = [abs(box[3] - box[0]) / _BOX_HEIGHT for box in corners]
     usual = median(heights)
+    lines = []
     for box, height, words in zip(corners, heights, found.word_results, strict=True):
         size = round(usual if abs(height - usual) < _SIZE_NOISE * usual else height, 1)
         middle = (sum(box) / 4 * straighten).imag
-        for at, (text, _, word_box) in enumerate(words):
+        line = []
+        for text, _, word_box in words:
             xs = [(complex(x, y) / scale * straighten).real for x, y in word_box]
-            word = Text(min(xs), middle - size / 2, max(xs), middle + size / 2, text, size)
-            word.space = " " if at else None
-            page.words.append(word)
+            line.append(Text(min(xs), middle - size / 2, max(xs), middle + size / 2, text, size))
+        lines += [line] * bool(line)
+    page.words = list(_parted(lines))
     return page
+
+
+def _parted(lines: Sequence[Sequence[Text]]) -> Iterator[Text]:
+    """One box may run across a narrow gutter. It is parted at a gap where many other lines start."""
+    for line in lines:
+        line[0].space = None
+        # A box has a margin, which would make the gutter narrower still.
+        line[0].left += min(line[0].size, line[0].width) / 4
+        line[-1].right -= min(line[-1].size, line[-1].width) / 4
+    starts = sorted(line[0].left for line in lines)
+    for line in lines:
+        for before, word in pairwise(line):
+            near = bisect(starts, word.left + word.size / 2) - bisect(starts, word.left - word.size / 2)
+            if near >= _FEWEST_STARTS and word.left - before.right > _WIDEST_SPACE * word.size:
+                word.space = None
+        yield from line
 
 
 def _read_upright(source: Any, scale: float) -> tuple[Any, int]:

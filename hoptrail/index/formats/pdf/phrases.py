@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from hoptrail.index.formats.blocks import CHECKED, UNCHECKED
@@ -21,31 +22,39 @@ def phrases_of(page: Page) -> list[Text]:
     spaces = Counter(word.space for word in page.words)
     types_spaces = 8 * spaces[" "] > spaces[None]
     walls = sorted(page.verticals, key=lambda rule: rule.left)
-    places = [wall.left for wall in walls]
-    groups: list[list[Text]] = []
-    for line in _drawn_lines(page.words):
-        gaps = [_gap(before, word) for before, word in pairwise(line)]
-        is_justified = len(gaps) > 2 and max(gaps) - min(gaps) < 0.5 and line[1].text.islower()
-        is_row = not is_justified and max(gaps, default=0) > _WIDEST_SPACE * line[0].size
-        widest_move = _WIDEST_SPACE if not types_spaces else _WIDEST_MOVE / 2 if is_row else _WIDEST_MOVE
-        groups.append([line[0]])
-        for (before, word), gap in zip(pairwise(line), gaps, strict=True):
-            ems = gap / max(before.size, word.size)
-            # PDFium makes up spaces after a superscript, and between some letters that are drawn singly.
-            if word.space is None and abs(ems) < _NARROWEST_SPACE:
-                word.space = ""
-            is_far = not is_justified and ems > (widest_move if word.space is None else _WIDEST_SPACE)
-            between = walls[bisect(places, before.right - 1) : bisect(places, word.left + 1)]
-            is_walled = any(wall.top < word.middle < wall.bottom for wall in between)
-            # Accountants set a currency sign at the far side of its cell.
-            is_sign = len(groups[-1]) == 1 and _CURRENCY.fullmatch(before.text)
-            is_field = "value" in (before.role, word.role) or word.text in (CHECKED, UNCHECKED)
-            if is_walled or is_field or (is_far and not is_sign):
-                groups.append([])
-            groups[-1].append(word)
+    groups = [group for line in _drawn_lines(page.words) for group in _parted(line, walls, types_spaces)]
     notes = {group[0].text for group in groups if len(group) > 1 and _shift(group[0], group[1]) > 0}
     phrases = (_phrase(group, notes, order) for order, group in enumerate(groups))
     return [phrase for phrase in phrases if phrase.text]
+
+
+def _parted(line: Sequence[Text], walls: Sequence[Box], types_spaces: bool) -> list[list[Text]]:
+    """Part a line at its wide gaps, its upright rules and its form fields."""
+    gaps = [_gap(before, word) for before, word in pairwise(line)]
+    is_justified = len(gaps) > 2 and max(gaps) - min(gaps) < 0.5 and line[1].text.islower()
+    is_row = max(gaps, default=0) > _WIDEST_SPACE * line[0].size
+    widest_move = _WIDEST_SPACE if not types_spaces else _WIDEST_MOVE / 2 if is_row else _WIDEST_MOVE
+    groups = [[line[0]]]
+    for (before, word), gap in zip(pairwise(line), gaps, strict=True):
+        ems = gap / max(before.size, word.size)
+        # PDFium guesses at spaces that are not typed, and errs around scripts and changes of font.
+        if word.space is None and abs(ems) < _NARROWEST_SPACE:
+            word.space = ""
+        elif word.space == "" and ems > 3 * _NARROWEST_SPACE:
+            word.space = None
+        is_far = not is_justified and ems > (widest_move if word.space is None else _WIDEST_SPACE)
+        # Accountants set a currency sign at the far side of its cell.
+        is_sign = len(groups[-1]) == 1 and _CURRENCY.fullmatch(before.text)
+        is_field = "value" in (before.role, word.role) or word.text in (CHECKED, UNCHECKED)
+        if is_field or (is_far and not is_sign) or (walls and _is_walled(before, word, walls)):
+            groups.append([])
+        groups[-1].append(word)
+    return groups
+
+
+def _is_walled(before: Box, word: Box, walls: Sequence[Box]) -> bool:
+    first, last = (bisect(walls, x, key=lambda wall: wall.left) for x in (before.right - 1, word.left + 1))
+    return any(wall.top < word.middle < wall.bottom for wall in walls[first:last])
 
 
 def _drawn_lines(words: Sequence[Text]) -> Iterator[list[Text]]:
@@ -90,19 +99,6 @@ def _phrase(words: Sequence[Text], notes: Set[str], order: int) -> Text:
             text += said
             on_line += run
     left, _, right, _ = around(words)
-    bold = all(word.bold for word in on_line if any(map(str.isalnum, word.text))) and any(
-        w.bold for w in on_line
-    )
-    role = max(word.role for word in words)
-    return Text(
-        left,
-        main.top,
-        right,
-        main.bottom,
-        " ".join(text.split()),
-        main.size,
-        bold,
-        main.shaded,
-        order=order,
-        role=role,
-    )
+    bold = all(word.bold for word in [w for w in on_line if any(map(str.isalnum, w.text))] or on_line)
+    text, role = " ".join(text.split()), max(word.role for word in words)
+    return replace(main, left=left, right=right, text=text, bold=bold, order=order, role=role)

@@ -48,10 +48,10 @@ class Prose:
         parts: list[str] = []
         for line in lines:
             before = parts[-1] if parts else ""
-            halves = _halves(before, line)
-            if before.endswith("\xad") or (halves and line[0].islower() and self._is_one_word(*halves)):
+            halves = _halves(before, line) if before[-2:-1].isupper() == line[:1].isupper() else None
+            if before.endswith("\xad") or (halves and self._is_one_word(*halves)):
                 parts[-1] = before[:-1]
-            elif not (before[-1:] in _HYPHENS and before[-2:-1].isalnum()):
+            elif not _takes_no_space(before, line):
                 parts.append(" ")
             parts.append(line)
         return tidy("".join(parts))
@@ -124,7 +124,8 @@ class Prose:
         usual = max(self._spacing, _SINGLE_SPACING) if is_second else _spacing(paragraph[-2], before)
         is_close = spacing < 1.15 * usual
         if line.size >= _HEADING_SIZE * self._size:
-            return is_close and (line.bold or runs_on or line.size > _TITLE_SIZE * self._size)
+            is_title = line.bold or line.size > _TITLE_SIZE * self._size
+            return is_close and (runs_on or (is_title and line.size == before.size))
         if is_open:
             return (runs_on and (is_close or is_full)) or (is_full and is_close)
         is_indented = line.left - before.left > _INDENT * line.size and not _is_item(before)
@@ -137,18 +138,22 @@ def _halves(line: str, following: str) -> tuple[str, str] | None:
     return (head[1].lower(), tail[0].lower()) if head and tail else None
 
 
+def _takes_no_space(line: str, following: str) -> bool:
+    """Chinese and Japanese have no spaces, and a compound has none after its hyphen."""
+    is_ideographic = all("\u3000" <= letter <= "\u9fff" for letter in (line[-1:], following[:1]))
+    return is_ideographic or (line.endswith(_HYPHENS) and line[-2:-1].isalnum())
+
+
 def _spacing(before: Line, line: Line) -> float:
     return (line.bottom - before.bottom) / line.size
 
 
 def _is_set_out(line: Line) -> bool:
     """Tell whether a line is part of a form or a table, and so no running text."""
-    if len(line.phrases) > 1 and not (
-        MARKER.fullmatch(line.phrases[0].text) or line.phrases[0].text.isdecimal()
-    ):
-        widest = max(right.left - left.right for left, right in pairwise(line.phrases))
-        return line.has_fields or widest > 2 * line.size or bool(labels_of(line) and widest > line.size)
-    return line.has_fields
+    first = line.phrases[0].text
+    phrases = line.phrases[1:] if MARKER.fullmatch(first) or first.isdecimal() else line.phrases
+    widest = max((right.left - left.right for left, right in pairwise(phrases)), default=0)
+    return line.has_fields or widest > (1 if labels_of(line) else 2) * line.size
 
 
 def _is_item(line: Line) -> bool:

@@ -1,15 +1,16 @@
 """The rows of a table without lines, whose cells may wrap."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
 from statistics import median_high
 
-from hoptrail.index.formats.pdf.layout import AMOUNT, Text
+from hoptrail.index.formats.pdf.layout import AMOUNT, Text, drawn_in_turn
 
 WRAP_GAP = 0.5
 """The most room between the lines of one cell, as a multiple of the size of the text."""
 _PADDING = 0.2
+_LABELS = range(1)
 
 
 @dataclass(slots=True)
@@ -40,6 +41,25 @@ def whole_rows(lines: Sequence[Row]) -> Iterator[Row]:
         yield from rows
 
 
+def with_outline(rows: Sequence[Row]) -> Iterator[Row]:
+    """Put a lone label before the labels that are indented under it, as it speaks for no others."""
+    margin = min(row.phrases[0].left for row in rows)
+
+    def is_indented(row: Row) -> bool:
+        return _LABELS in row.cells and row.phrases[0].left > margin + row.phrases[0].size / 3
+
+    parent = None
+    for row, following in zip(rows, [*rows[1:], None], strict=False):
+        first = row.phrases[0]
+        if parent and is_indented(row):
+            yield Row(row.cells | {_LABELS: [parent, *row.cells[_LABELS]]}, row.page)
+        elif len(row.phrases) == 1 and first.left < margin + 1 and following and is_indented(following):
+            parent = replace(first, text=f"{first.text.rstrip(':')} >")
+        else:
+            parent = None
+            yield row
+
+
 def _gap(above: Row, below: Row) -> float:
     """Measure the room between two rows, as a multiple of the size of the text."""
     top, bottom = min(p.top for p in below.phrases), max(p.bottom for p in above.phrases)
@@ -59,18 +79,15 @@ def _are_alike(one: Row, other: Row) -> bool:
 
 def _as_drawn(lines: Sequence[Row]) -> Iterator[Row]:
     """Most programs finish a cell before they start the next, so a row's lines are drawn among each other."""
-    orders = [[phrase.order for phrase in line.phrases] for line in lines]
-    latest = list(accumulate((max(drawn) for drawn in orders), max))
-    earliest = list(accumulate((min(drawn) for drawn in reversed(orders)), min))[::-1]
-    cuts = [0, *(at for at in range(1, len(lines)) if latest[at - 1] < earliest[at]), len(lines)]
-    for start, end in pairwise(cuts):
-        row = _joined(lines[start:end])
+    parts = drawn_in_turn([line.phrases for line in lines])
+    for part in parts:
+        row = _joined(lines[part])
         # A table that is drawn column by column looks like one row with very many lines.
-        is_table = row and len(cuts) <= 3 and all(len(cell) > 1 for cell in row.cells.values())
+        is_table = row and len(parts) <= 2 and all(len(cell) > 1 for cell in row.cells.values())
         if row and not is_table and all(a.order < b.order for a, b in pairwise(row.phrases)):
             yield row
         else:
-            yield from lines[start:end]
+            yield from lines[part]
 
 
 def _joined(lines: Sequence[Row]) -> Row | None:
@@ -90,6 +107,9 @@ def _runs_on(row: Row, line: Row, gap: float) -> bool:
     """Tell whether a line that fills only some of a row's cells carries their text on."""
     if gap < -_PADDING:
         return True
+    # A long label may have its figures beside its last line.
+    if gap < WRAP_GAP and row.cells.keys() == {_LABELS} and _LABELS in line.cells:
+        return line.phrases[0].text[0].islower() and not row.phrases[-1].text.endswith(":")
     if gap > WRAP_GAP or not line.cells.keys() < row.cells.keys():
         return False
     if all(cell[0].text[0].islower() or cell[0].text[0] == "(" for cell in line.cells.values()):

@@ -50,14 +50,14 @@ def read_page(source: Any, number: int) -> Page:
     page.left_out["hidden word"] = len(runs) - len(seen)
     strikes = _strikes(seen, drawing.horizontals, annotations.strikes)
     for angle, group in groupby(seen, key=lambda run: run.style.angle):
-        words = []
+        words: list[Text] = []
         for run in group:
             lines = strikes.get(run.word, ())
             page.left_out["struck-out word"] += bool(lines)
             words += letters.spared(run, lines) if lines else [run.word]
         if angle == drawing.angle:
             page.words += words
-        elif words:
+        elif any(word.text for word in words):
             text = "".join(" " * (word.space != "") + word.text for word in words)
             page.turned.append(Text(*around(words), text.strip(), words[0].size, words[0].bold))
     areas = [_share(picture, page.box) for picture in drawing.pictures]
@@ -66,8 +66,8 @@ def read_page(source: Any, number: int) -> Page:
         page.is_scan = sum(areas) > _SCAN_AREA and is_stamp
     else:
         page.is_scan = sum(areas) > _PICTURE_AREA or drawing.shapes > _FEWEST_OUTLINED_LETTERS
-    if not page.is_scan:
-        page.left_out["picture"] = sum(_PICTURE_AREA < area < _SCAN_AREA for area in areas)
+    if not page.is_scan and not any(run.style.invisible for run in seen):
+        page.left_out["picture"] = sum(area > _PICTURE_AREA for area in areas)
     page.words = annotations.among(_with_bullets(page.words, drawing.bullets))
     page.left_out += annotations.left_out
     return page
@@ -188,6 +188,6 @@ def _with_bullets(words: Sequence[Text], dots: Sequence[Box]) -> Iterator[Text]:
     for before, word in zip([None, *words], words, strict=False):
         if dots and (before is None or before.middle < word.top):
             level = (dot for y in range(round(word.top), round(word.bottom)) for dot in by_height.get(y, ()))
-            if dot := next((dot for dot in level if 0 < word.left - dot.right < 1.5 * word.size), None):
-                yield replace(word, left=dot.left, right=word.left - word.size / 4, text="•")
+            if bullet := next((dot for dot in level if 0 < word.left - dot.right < 1.5 * word.size), None):
+                yield replace(word, left=bullet.left, right=word.left - word.size / 4, text="•")
         yield word
