@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hoptrail.core.errors import InputError
-from hoptrail.index.formats.excel import read_workbook, read_xls
 from hoptrail.index.formats.file import File
-from hoptrail.index.formats.number_formats import built_in_format, shown_number, shown_text
+from hoptrail.index.formats.spreadsheets.number_formats import built_in_format, shown_number, shown_text
+from hoptrail.index.formats.spreadsheets.xls import read_xls
+from hoptrail.index.formats.spreadsheets.xlsx import read_xlsx
 
 FILE = File("w.xlsx", "/w.xlsx", "w.xlsx", named=True)
 AUGUST_3_2020 = 44046.6461
@@ -116,7 +117,7 @@ class Book(xlsxwriter.Workbook):
                 copy.writestr(name, text)
             for name, text in parts:
                 copy.writestr(name, text)
-        [document] = read_workbook(edited.getvalue(), FILE)
+        [document] = read_xlsx(edited.getvalue(), FILE)
         return document
 
 

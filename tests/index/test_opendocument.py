@@ -5,9 +5,9 @@ import pytest
 import xlsxwriter
 
 from hoptrail.core.errors import InputError
-from hoptrail.index.formats.excel import read_workbook
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.opendocument import read_opendocument
+from hoptrail.index.formats.spreadsheets.xlsx import read_xlsx
 
 FILE = File("d.odt", "/d.odt", "d.odt", named=True)
 PREFIXES = {name: name for name in ("office", "text", "table", "style", "form", "presentation")}
@@ -236,7 +236,7 @@ def test_a_spreadsheet_reads_as_the_same_workbook_does():
         for at, (value, code) in enumerate(shown):
             sheet.write(1, at, value, book.add_format({"num_format": code}))
     assert texts(found) == ["Name: Ann; Start: 3 August 2020; Pay: 1,234.50 €; Week: 37:30; Paid: yes"]
-    assert [found] == read_workbook(data.getvalue(), FILE)
+    assert [found] == read_xlsx(data.getvalue(), FILE)
 
 
 def test_hidden_rows_columns_and_sheets_and_empty_repeats_are_left_out():

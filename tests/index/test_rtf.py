@@ -32,7 +32,7 @@ def row(definition, *cells):
 def test_hidden_struck_and_deleted_text_is_left_out():
     body = r"Notice is {\strike 30}{\deleted 45}\striked1 50\striked0 60 days.\v  Or 10.\plain\par"
     assert texts(body) == ["Notice is 60 days."]
-    assert dict(document(body).left_out).keys() == {"hidden passage", "struck-out passage"}
+    assert dict(document(body).left_out).keys() == {"hidden phrase", "struck-out phrase"}
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ def test_hidden_shapes_and_struck_text_are_left_out_and_reported(slide, document
     notice = run("Notice is ") + run("30", "strike='sngStrike'") + run("60 days.", "strike='noStrike'")
     add(slide, shape(run("Or £8."), names="hidden='1'"), group, shape(notice))
     assert texts(document()) == ["Notice is 60 days."]
-    assert dict(document().left_out).keys() == {"hidden shape", "struck-out passage"}
+    assert dict(document().left_out).keys() == {"hidden shape", "struck-out phrase"}
 
 
 def test_raised_text_and_line_breaks_do_not_fuse(slide, document):

@@ -130,7 +130,7 @@ def test_hidden_and_struck_text_is_left_out_and_reported(write, read):
         "Shown again.",
         "Floor 2 3 rooms stay.",
     ]
-    assert left_out(path) == {"hidden passage", "struck-out passage"}
+    assert left_out(path) == {"hidden phrase", "struck-out phrase"}
 
 
 def test_tracked_changes_read_as_accepted(write, read):

@@ -1,14 +1,13 @@
 """EPUB books."""
 
 import html
-import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from urllib.parse import unquote
-from xml.etree import ElementTree
 from zipfile import ZipFile
 
+import tinycss2
 from selectolax.lexbor import LexborHTMLParser
 
 from hoptrail.core.errors import InputError
@@ -16,7 +15,7 @@ from hoptrail.index.documents import Document
 from hoptrail.index.formats.blocks import Block, LeftOut, Paragraph, tidy
 from hoptrail.index.formats.decoding import as_text, decoded
 from hoptrail.index.formats.file import File
-from hoptrail.index.formats.packages import package
+from hoptrail.index.formats.packages import Element, open_package, parse_xml, part_name
 from hoptrail.index.formats.scripts import superscript
 from hoptrail.index.formats.sections import file_document
 from hoptrail.index.formats.web import html_blocks
@@ -32,13 +31,13 @@ _ROLE = "{http://www.idpf.org/2007/opf}role"
 
 
 def read_epub(data: bytes, file: File) -> list[Document]:
-    with ZipFile(package(data)) as archive:
+    with open_package(data) as archive:
         names = set(archive.namelist())
         root = _xml(archive, _CONTAINER).find(".//{*}rootfile") if _CONTAINER in names else None
         if root is None or root.get("full-path") not in names:
             raise InputError("it has no package document, so it is not an EPUB book; export it again")
         book = _xml(archive, root.attrib["full-path"])
-        chapters = _spine(book, posixpath.dirname(root.attrib["full-path"]))
+        chapters = _spine(book, root.attrib["full-path"])
         # Books without DRM list their obfuscated fonts there too.
         encrypted = (
             _xml(archive, _ENCRYPTION).findall(".//{*}CipherReference") if _ENCRYPTION in names else []
@@ -53,30 +52,26 @@ def read_epub(data: bytes, file: File) -> list[Document]:
             elif media_type.startswith("image/"):
                 blocks.append(LeftOut("picture"))
             else:
-                blocks += _chapter(decoded(archive.read(path)), posixpath.dirname(path), sheets)
+                blocks += _chapter(decoded(archive.read(path)), path, sheets)
     return [file_document(file, blocks, tidy(book.findtext("{*}metadata//{*}title", "")))]
 
 
-def _xml(archive: ZipFile, path: str) -> ElementTree.Element:
-    return ElementTree.fromstring(decoded(archive.read(path)).lstrip())
+def _xml(archive: ZipFile, path: str) -> Element:
+    return parse_xml(decoded(archive.read(path)).lstrip().encode(), "utf-8")
 
 
-def _spine(book: ElementTree.Element, folder: str) -> dict[str, str]:
+def _spine(book: Element, path: str) -> dict[str, str]:
     """Return the path and media type of each chapter, in reading order, without the navigation document."""
     manifest = {item.get("id"): item for item in book.iterfind("{*}manifest/{*}item")}
     chapters = {}
     for reference in book.iterfind("{*}spine/{*}itemref"):
         item = manifest.get(reference.get("idref"), reference)
         if "nav" not in item.get("properties", "").split():
-            chapters[_path(folder, item.get("href", ""))] = item.get("media-type", "")
+            chapters[part_name(path, item.get("href", ""))] = item.get("media-type", "")
     return chapters
 
 
-def _path(folder: str, href: str) -> str:
-    return posixpath.normpath(posixpath.join(folder, unquote(href))).lstrip("/")
-
-
-def _authors(book: ElementTree.Element) -> Iterator[Paragraph]:
+def _authors(book: Element) -> Iterator[Paragraph]:
     """A creator may be a translator or an illustrator, which is not to be called the author."""
     refinements = book.iterfind("{*}metadata/{*}meta[@property='role']")
     roles = {meta.get("refines"): tidy(meta.text or "") for meta in refinements}
@@ -89,8 +84,6 @@ def _authors(book: ElementTree.Element) -> Iterator[Paragraph]:
 
 def _text_rules(sheet: bytes) -> str:
     """Return the few rules that hide, strike or raise text, since every chapter reads them again."""
-    import tinycss2
-
     rules = tinycss2.parse_stylesheet(as_text(sheet), skip_comments=True, skip_whitespace=True)
     sources = (rule.serialize() for rule in rules if rule.type == "qualified-rule")
     return "".join(filter(_CHANGES_TEXT.search, map(_with_shift_as_script, sources)))
@@ -104,7 +97,7 @@ def _with_shift_as_script(rule: str) -> str:
     return f"{rule.removesuffix('}')}; vertical-align: {'super' if shift[1] else 'sub'}}}"
 
 
-def _chapter(markup: str, folder: str, sheets: Mapping[str, str]) -> Iterator[Block]:
+def _chapter(markup: str, path: str, sheets: Mapping[str, str]) -> Iterator[Block]:
     # An HTML parser takes <title/> for an opening tag, and CDATA for a comment.
     markup = _CDATA.sub(lambda found: html.escape(found[1], quote=False), markup)
     page = LexborHTMLParser(_SELF_CLOSING.sub(r"<\1\2></\1>", markup))
@@ -119,7 +112,7 @@ def _chapter(markup: str, folder: str, sheets: Mapping[str, str]) -> Iterator[Bl
     for span in page.css("span:not([style])"):
         span.attrs["style"] = ""
     linked = dict.fromkeys(link.attributes["href"] or "" for link in page.css("link[rel=stylesheet][href]"))
-    rules = "".join(sheets.get(_path(folder, href), "") for href in linked)
+    rules = "".join(sheets.get(part_name(path, href), "") for href in linked)
     for block in html_blocks(f"<style>{rules}</style>{page.html}"):
         # Links lead to the book's own chapters, whose file names could be taken for other documents.
         yield replace(block, links=()) if isinstance(block, Paragraph) else block

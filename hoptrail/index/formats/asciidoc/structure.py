@@ -86,7 +86,7 @@ class Translator:
             lines.take()
             if macro[1] == "image":
                 return f"<p>{self._inline.html(f'image:picture[{macro[3]}]')}</p>"
-            self.source.left_out["embedded file"] += macro[1] != "toc"
+            self.source.left_out["embedded object"] += macro[1] != "toc"
             return ""
         if _item(line) and options["style"] not in _VERBATIM:
             return self._list(lines, options, markers)

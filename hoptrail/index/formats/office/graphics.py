@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from hoptrail.index.formats.blocks import LeftOut, tidy
-from hoptrail.index.formats.number_formats import shown_number
-from hoptrail.index.formats.office.grids import Box, Item, Table
+from hoptrail.index.formats.office.drawingml import shape_lines
+from hoptrail.index.formats.office.grids import Box, Item, Table, text_lines
 from hoptrail.index.formats.office.lines import Line, Role
 from hoptrail.index.formats.office.parts import Part, integer
+from hoptrail.index.formats.spreadsheets.number_formats import shown_number
 
 
 def graphic(data: Element, owner: Part) -> list[Item]:
@@ -23,28 +24,28 @@ def graphic(data: Element, owner: Part) -> list[Item]:
     if part.was_read:
         return []
     part.was_read = True
-    return list(read(part.root)) or [LeftOut(kind)]
+    return list(read(part)) or [LeftOut(kind)]
 
 
-def _diagram(root: Element) -> Iterator[Item]:
-    for point in root.iterfind("ptLst/pt"):
-        if text := _text(point):
+def _diagram(part: Part) -> Iterator[Item]:
+    for point in part.root.iterfind("ptLst/pt"):
+        if text := _text(point, part):
             yield Line(text, role=Role.ITEM)
 
 
-def _chart(root: Element) -> Iterator[Item]:
+def _chart(part: Part) -> Iterator[Item]:
     """Read the values that a chart keeps: a row for each category, and a column for each series."""
     columns: dict[tuple[tuple[int, str], ...], list[tuple[str, dict[int, str]]]] = {}
-    for series in root.iterfind("chart/plotArea/*/ser"):
+    for series in part.root.iterfind("chart/plotArea/*/ser"):
         values = _points(series, "val") or _points(series, "yVal")
         categories = _points(series, "cat") or _points(series, "xVal") or {at: str(at + 1) for at in values}
         name = tidy(" ".join(piece.text or "" for piece in series.iterfind("tx//v")))
         if values:
             columns.setdefault(tuple(categories.items()), []).append((name, values))
-    title = _title(root, "chart")
-    category_axis = _title(root, "chart/plotArea/catAx") or _title(root, "chart/plotArea/dateAx")
+    title = _title(part, "chart")
+    category_axis = _title(part, "chart/plotArea/catAx") or _title(part, "chart/plotArea/dateAx")
     # The title of a lone value axis gives the unit.
-    unit = _title(root, "chart/plotArea/valAx") if len(root.findall("chart/plotArea/valAx")) == 1 else ""
+    unit = _title(part, "chart/plotArea/valAx") if len(part.root.findall("chart/plotArea/valAx")) == 1 else ""
     caption = f"{title} ({unit})" if title and unit else title or unit
     for labels, named in columns.items():
         header = _row([category_axis or "Category", *(name or "Value" for name, _ in named)], header=True)
@@ -82,18 +83,13 @@ def _shown(stored: str, pattern: str | None) -> str:
         return stored
 
 
-def _title(root: Element, path: str) -> str:
-    title = root.find(f"{path}/title")
-    return "" if title is None else _text(title) or tidy(title.findtext(".//v", ""))
+def _title(chart: Part, path: str) -> str:
+    title = chart.root.find(f"{path}/title")
+    return "" if title is None else _text(title, chart) or tidy(title.findtext(".//v", ""))
 
 
-def _text(element: Element) -> str:
-    pieces = (
-        " " if piece.tag in ("p", "br") else piece.text or ""
-        for piece in element.iter()
-        if piece.tag in ("p", "br", "t")
-    )
-    return tidy("".join(pieces))
+def _text(element: Element, part: Part) -> str:
+    return " ".join(line.text for line in text_lines(shape_lines(element, part)))
 
 
 def _row(texts: list[str], header: bool = False) -> list[Box]:

@@ -10,7 +10,7 @@ from hoptrail.core.passage import Link
 from hoptrail.index.formats.blocks import LeftOut, file_link, tidy
 from hoptrail.index.formats.scripts import subscript, superscript
 
-HIDDEN, STRUCK = "hidden passage", "struck-out passage"
+HIDDEN, STRUCK = "hidden phrase", "struck-out phrase"
 PAGE_NUMBER = "\ufdd0"
 """It stands for a page's number. Unicode keeps this code out of real text."""
 TITLE_LEVEL = 1
@@ -34,6 +34,10 @@ class Script(Enum):
     NOTE_MARK = auto()
     LIFTED = auto()
     """Moved up, which makes a superscript only of a few characters at the end of a word."""
+
+
+SCRIPTS = {"superscript": Script.RAISED, "subscript": Script.LOWERED}
+"""By the names that Word and Excel give them."""
 
 
 class Role(Enum):

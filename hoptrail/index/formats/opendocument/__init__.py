@@ -11,21 +11,20 @@ from hoptrail.index.formats.opendocument.names import attribute, children
 from hoptrail.index.formats.opendocument.spreadsheets import sheets
 from hoptrail.index.formats.opendocument.styles import Styles
 from hoptrail.index.formats.opendocument.text import TextReader
-from hoptrail.index.formats.packages import package
+from hoptrail.index.formats.packages import Element, local_name, open_package, parse_xml
 from hoptrail.index.formats.sections import file_document
-from hoptrail.index.formats.sheets import workbook_document
-from hoptrail.index.formats.xml_parts import Element, local_name, parse_part
+from hoptrail.index.formats.spreadsheets.sheets import workbook_document
 
 _MANIFEST = "META-INF/manifest.xml"
 _SLIDE_FURNITURE = ("page-number", "footer", "header", "date-time")
 
 
 def read_opendocument(data: bytes, file: File) -> list[Document]:
-    with ZipFile(package(data)) as archive:
+    with open_package(data) as archive:
         if _MANIFEST in archive.NameToInfo and b"encryption-data" in archive.read(_MANIFEST):
             raise InputError("it has a password; save it again without one")
-        content = parse_part(archive, "content.xml")
-        shared = parse_part(archive, "styles.xml") if "styles.xml" in archive.NameToInfo else content
+        content = parse_xml(archive.read("content.xml"))
+        shared = parse_xml(archive.read("styles.xml")) if "styles.xml" in archive.NameToInfo else content
         styles = Styles(*children(shared, "styles"), *children(content, "automatic-styles"))
         body = content.find("{*}body/{*}*")
         reader = TextReader(archive, body, styles)

@@ -2,7 +2,7 @@
 
 from hoptrail.index.formats.opendocument.names import attribute, children, count
 from hoptrail.index.formats.opendocument.styles import Styles
-from hoptrail.index.formats.xml_parts import Element, local_name
+from hoptrail.index.formats.packages import Element, local_name
 
 _FIELDS = {"day": "d", "month": "m", "year": "yy", "hours": "h", "minutes": "m", "seconds": "s"}
 _FIXED = {"day-of-week": "dddd", "am-pm": "AM/PM", "text-content": "@"}

@@ -2,7 +2,7 @@
 
 from hoptrail.index.formats.blocks import CHECKED, UNCHECKED
 from hoptrail.index.formats.opendocument.names import attribute, children
-from hoptrail.index.formats.xml_parts import Element, local_name
+from hoptrail.index.formats.packages import Element, local_name
 
 
 def control_texts(body: Element) -> dict[str, str]:

@@ -7,15 +7,11 @@ from datetime import date
 from zipfile import ZipFile
 
 from hoptrail.index.formats.blocks import LeftOut, tidy
-from hoptrail.index.formats.office.lines import (
-    PAGE_NUMBER,
-    Run,
-    Script,
-)
+from hoptrail.index.formats.office.lines import PAGE_NUMBER, Run, Script
 from hoptrail.index.formats.opendocument.forms import control_texts, fieldmark_text
 from hoptrail.index.formats.opendocument.names import attribute, children
 from hoptrail.index.formats.opendocument.styles import Look, Styles, run, unseen
-from hoptrail.index.formats.xml_parts import Element, local_name, parse_part
+from hoptrail.index.formats.packages import Element, local_name, parse_xml
 
 _NOT_TEXT = ("", "ruby-text", "script", "number", "event-listeners")
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
@@ -49,7 +45,7 @@ class InlineReader:
         """Return an embedded formula as it was typed. Any other object is left out."""
         name = f"{attribute(element, 'xlink:href').removeprefix('./').rstrip('/')}/content.xml"
         if name not in self._objects and name in self._archive.NameToInfo:
-            root = parse_part(self._archive, name)
+            root = parse_xml(self._archive.read(name))
             if local_name(root) == "math":
                 self._objects[name] = root.findtext(".//{*}annotation") or LeftOut("equation")
             else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hoptrail.index.formats.office.numerals import numeral
 from hoptrail.index.formats.opendocument.names import attribute, children, count
 from hoptrail.index.formats.opendocument.styles import Styles
-from hoptrail.index.formats.xml_parts import Element, local_name
+from hoptrail.index.formats.packages import Element, local_name
 
 _NUMERALS = {
     "a": "lowerLetter",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from hoptrail.index.formats.xml_parts import Element
+from hoptrail.index.formats.packages import Element
 
 _NAMESPACES = {
     "xlink": "http://www.w3.org/1999/xlink",

@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import cache, partial
 
 from hoptrail.index.formats.blocks import LeftOut, tidy
-from hoptrail.index.formats.date_formats import EPOCH_1904, iso_days
-from hoptrail.index.formats.number_formats import shown_number, shown_text
 from hoptrail.index.formats.opendocument.data_styles import format_code
 from hoptrail.index.formats.opendocument.names import attribute, children
 from hoptrail.index.formats.opendocument.styles import Look, is_bold, is_hidden, is_shaded, run
 from hoptrail.index.formats.opendocument.text import TextReader
-from hoptrail.index.formats.sheets import NO_VALUE, Area, Sheet, area, one_line
+from hoptrail.index.formats.packages import Element, local_name
+from hoptrail.index.formats.spreadsheets.date_formats import EPOCH_1904, iso_days
+from hoptrail.index.formats.spreadsheets.number_formats import shown_number, shown_text
+from hoptrail.index.formats.spreadsheets.sheets import NO_VALUE, Area, Sheet, area, one_line
 from hoptrail.index.formats.tables import Cell
-from hoptrail.index.formats.xml_parts import Element, local_name
 
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 _RANGE = re.compile(r"\$?('(?:[^']|'')*'|[^.']*)\.([$A-Z\d]+):.*\.([$A-Z\d]+)")

@@ -2,14 +2,9 @@
 
 from collections.abc import Mapping
 
-from hoptrail.index.formats.office.lines import (
-    HIDDEN,
-    STRUCK,
-    Run,
-    Script,
-)
+from hoptrail.index.formats.office.lines import HIDDEN, STRUCK, Run, Script
 from hoptrail.index.formats.opendocument.names import attribute, children
-from hoptrail.index.formats.xml_parts import Element, local_name
+from hoptrail.index.formats.packages import Element, local_name
 
 Look = Mapping[str, str]
 """The properties that decide what a reader sees, by their names without a namespace."""

@@ -7,9 +7,9 @@ from itertools import product
 from hoptrail.core.errors import InputError
 from hoptrail.index.formats.opendocument.names import attribute, children, count
 from hoptrail.index.formats.opendocument.styles import Look, Styles, is_hidden
-from hoptrail.index.formats.sheets import MAX_COLUMNS, MAX_ROWS, Area, Sheet
+from hoptrail.index.formats.packages import Element, local_name
+from hoptrail.index.formats.spreadsheets.sheets import MAX_COLUMNS, MAX_ROWS, Area, Sheet
 from hoptrail.index.formats.tables import Cell
-from hoptrail.index.formats.xml_parts import Element, local_name
 
 MAX_COPIES = 1_000_000
 """How many cells a file may make by repeating others. A long cell counts as several."""

@@ -7,19 +7,15 @@ from types import MappingProxyType
 from zipfile import ZipFile
 
 from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph, tidy
-from hoptrail.index.formats.office.lines import (
-    TITLE_LEVEL,
-    Role,
-    lines,
-)
+from hoptrail.index.formats.office.lines import TITLE_LEVEL, Role, lines
 from hoptrail.index.formats.opendocument.inline import InlineReader, is_withheld
 from hoptrail.index.formats.opendocument.lists import Lists
 from hoptrail.index.formats.opendocument.names import attribute, children, count
 from hoptrail.index.formats.opendocument.styles import Look, Styles, is_hidden, is_shaded
 from hoptrail.index.formats.opendocument.tables import TableReader
-from hoptrail.index.formats.sheets import Sheet
+from hoptrail.index.formats.packages import Element, local_name
+from hoptrail.index.formats.spreadsheets.sheets import Sheet
 from hoptrail.index.formats.tables import Cell, read_table
-from hoptrail.index.formats.xml_parts import Element, local_name
 
 _PLAIN: Look = MappingProxyType({})
 _CONTAINERS = ("text-box", "bibliography", "index-body", "index-title", "numbered-paragraph")

@@ -2,13 +2,12 @@
 
 from xml.etree.ElementTree import Element
 
-from hoptrail.index.formats.office.lines import HIDDEN, LEAST_LIFT, STRUCK, Run, Script
+from hoptrail.index.formats.office.lines import HIDDEN, LEAST_LIFT, SCRIPTS, STRUCK, Run, Script
 from hoptrail.index.formats.office.parts import integer, is_on, value
 from hoptrail.index.formats.office.symbols import in_font
 from hoptrail.index.formats.word.styles import Properties
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_SCRIPTS = {"superscript": Script.RAISED, "subscript": Script.LOWERED}
 
 
 def character(element: Element, properties: Properties) -> str:
@@ -23,7 +22,7 @@ def character(element: Element, properties: Properties) -> str:
 
 
 def formatted(text: str, properties: Properties) -> Run:
-    script = _SCRIPTS.get(properties.get("vertAlign", ""), Script.NONE)
+    script = SCRIPTS.get(properties.get("vertAlign", ""), Script.NONE)
     if script is Script.NONE and integer(properties.get("position", "0")) >= LEAST_LIFT:
         script = Script.LIFTED
     is_struck = is_on(properties.get("strike")) or is_on(properties.get("dstrike"))

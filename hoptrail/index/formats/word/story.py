@@ -45,7 +45,7 @@ class Story:
             elif element.tag == "tbl":
                 yield from self._table(element)
             elif element.tag == "altChunk":
-                yield LeftOut("embedded document")
+                yield LeftOut("embedded object")
             elif element.tag == "sdt" and value(element, "sdtPr/*/docPartGallery") != "Table of Contents":
                 fill_control(element)
                 yield from self.items(element)

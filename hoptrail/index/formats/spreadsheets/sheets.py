@@ -13,14 +13,9 @@ from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document
 from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph, file_link, tidy
 from hoptrail.index.formats.file import File
-from hoptrail.index.formats.number_formats import shown_number, shown_text
-from hoptrail.index.formats.office.lines import (
-    Line,
-    Run,
-    Script,
-    lines,
-)
+from hoptrail.index.formats.office.lines import Line, Run, Script, lines
 from hoptrail.index.formats.sections import file_document
+from hoptrail.index.formats.spreadsheets.number_formats import shown_number, shown_text
 from hoptrail.index.formats.tables import Cell, read_sheet, read_table
 
 MAX_ROWS, MAX_COLUMNS = 2**20, 2**14

@@ -7,17 +7,17 @@ from io import StringIO
 from itertools import pairwise
 from typing import Any
 
+import xlrd
+
 from hoptrail.core.errors import InputError
+from hoptrail.index.documents import Document
 from hoptrail.index.formats.blocks import LeftOut
-from hoptrail.index.formats.date_formats import EPOCH_1900, EPOCH_1904
 from hoptrail.index.formats.decoding import decoded
-from hoptrail.index.formats.number_formats import built_in_format
-from hoptrail.index.formats.office.lines import (
-    STRUCK,
-    Run,
-    Script,
-)
-from hoptrail.index.formats.sheets import NO_VALUE, Area, Sheet
+from hoptrail.index.formats.file import File
+from hoptrail.index.formats.office.lines import STRUCK, Run, Script
+from hoptrail.index.formats.spreadsheets.date_formats import EPOCH_1900, EPOCH_1904
+from hoptrail.index.formats.spreadsheets.number_formats import built_in_format
+from hoptrail.index.formats.spreadsheets.sheets import NO_VALUE, Area, Sheet, workbook_document
 
 _SCRIPTS = {1: Script.RAISED, 2: Script.LOWERED}
 _XLS_ROWS = 2**16
@@ -33,7 +33,11 @@ _OBJECT_KINDS = {
 }
 
 
-def xls_sheets(data: bytes) -> Iterator[Sheet | LeftOut]:
+def read_xls(data: bytes, file: File) -> list[Document]:
+    return [workbook_document(file, _sheets(data))]
+
+
+def _sheets(data: bytes) -> Iterator[Sheet | LeftOut]:
     with _opened(data) as book:
         for number in range(book.nsheets):
             source = book.sheet_by_index(number)
@@ -42,8 +46,6 @@ def xls_sheets(data: bytes) -> Iterator[Sheet | LeftOut]:
 
 
 def _opened(data: bytes) -> Any:
-    import xlrd
-
     try:
         return xlrd.open_workbook(
             file_contents=data, logfile=StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
@@ -86,8 +88,6 @@ def _sheet(book: Any, source: Any) -> Sheet:
 
 def _put(sheet: Sheet, book: Any, place: tuple[int, int], cell: Any, changes: list[tuple[int, int]]) -> None:
     """Add a cell. `changes` gives the offset and the font of each run of its text."""
-    import xlrd
-
     style = book.xf_list[cell.xf_index]
     code = getattr(book.format_map.get(style.format_key), "format_str", None) or built_in_format(
         style.format_key
@@ -112,8 +112,6 @@ def _put(sheet: Sheet, book: Any, place: tuple[int, int], cell: Any, changes: li
 
 
 def _named_areas(book: Any, number: int, label: str) -> Iterator[Area]:
-    import xlrd
-
     name = book.name_and_scope_map.get((label.lower(), number))
     if name is not None and name.result is not None and name.result.kind == xlrd.oREF:
         for reference in name.result.value or ():

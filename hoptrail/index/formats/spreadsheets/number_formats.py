@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from hoptrail.core.errors import InputError
-from hoptrail.index.formats.date_formats import EPOCH_1900, Token, is_date, shown_date
+from hoptrail.index.formats.spreadsheets.date_formats import EPOCH_1900, Token, is_date, shown_date
 
 _LONGEST_CODE = 1000
 _TOKEN = re.compile(
