@@ -143,3 +143,29 @@ def test_each_line_of_a_long_list_of_links_has_its_own(tmp_path, read):
 def test_merged_cells_past_the_limit_are_refused(lines):
     with pytest.raises(InputError, match="merged cells cover more than"):
         lines("p.html", "<table><tr><th colspan=1000 rowspan=0>A<th>B" + "<tr><td>1" * 6000)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("p.html", "<div><span>Colour</span><span>red</span></div>", ["Colour red"]),
+        ("p.html", "<p><span class=a>The rep</span><span class=b>ort</span></p>", ["The report"]),
+        ("p.html", "<dl><dt>Port<dd>53<dd>853</dl>", ["Port: 53", "Port: 853"]),
+        ("p.md", "**Price:** 4\n**Allergens:** celery", ["Price: 4", "Allergens: celery"]),
+        ("p.mdx", ":::warning Limit\nOnly 5 keys.\n:::", ["Warning, Limit:", "Only 5 keys."]),
+        ("p.md", "```\n:::tip\n```", [":::tip"]),
+    ],
+)
+def test_pieces_that_a_reader_sees_apart_are_kept_apart(lines, name, text, expected):
+    assert lines(name, text) == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["Item\tQty\nHex nut\t40\nValve\t2", "Item     Qty\n-------  ---\nHex nut   40\nValve      2"]
+)
+def test_columns_in_plain_text_are_a_table(lines, text):
+    assert lines("p.txt", text) == ["Item: Hex nut; Qty: 40", "Item: Valve; Qty: 2"]
+
+
+def test_stray_double_spaces_make_no_table(lines):
+    assert lines("p.txt", "We  met and\nagreed  on\nthe  new plan.") == ["We met and agreed on the new plan."]

@@ -89,3 +89,20 @@ def test_cutting_keeps_every_word_in_order_and_bounds_every_passage(paragraphs):
     said = iter(word for passage in passages for word in passage.text.split())
     assert all(word in said for paragraph in paragraphs for word in paragraph.text.split())
     assert all(len(passage.text) <= WHOLE_PARAGRAPH_CHARS + 700 for passage in passages)
+
+
+def test_the_date_of_minutes_is_not_that_of_the_next_meeting(note):
+    text = "Minutes of the meeting held on 9 May 2023\n\n1. Next meeting\n\n13 June 2023"
+    assert [passage.heading for passage in note(text, "note.txt")] == ["note, 9 May 2023"]
+
+
+def test_collected_minutes_each_keep_their_own_date(note):
+    text = "".join(f"# Board\nDate: {day} May 2024\n## Budget\nWe agreed {day}00.\n" for day in (4, 18))
+    sections = {passage.text: passage.section for passage in note(text)}
+    assert sections["We agreed 400."] == "Board, 4 May 2024 > Budget"
+    assert sections["We agreed 1800."] == "Board, 18 May 2024 > Budget"
+
+
+def test_a_paragraph_that_opens_with_this_keeps_the_sentence_before_it(note):
+    passages = note(f"{FILLER * 3}The mill opened in 1871.\n\nThis makes it the oldest. {FILLER * 3}")
+    assert passages[-1].text.startswith("The mill opened in 1871.\n\nThis makes it the oldest.")

@@ -109,3 +109,27 @@ def test_a_record_keeps_its_other_fields(write_lines, read):
     first, *others = read(write_lines(short, {"text": long, "metadata": {"url": "u://a", "author": "Bo"}}))
     assert first.text == "I object.\n\nauthor: Al"
     assert len(others) > 1 and {(p.section, p.source) for p in others} == {("author: Bo", "u://a")}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "section", "passage"),
+    [
+        ("d.json", '{"columns": ["city", "pop"], "data": [["Ayr", 46]]}', "data", "city: Ayr; pop: 46"),
+        ("d.yaml", "base: {tries: 3}\nprod: {hosts: [{ip: a}]}\n---\nx: y", "prod > hosts", "ip: a"),
+        (
+            "d.yaml",
+            "kind: Job\nmetadata: {name: dump}\nsteps: [{run: a}]\n---\nx: y",
+            "dump > steps",
+            "run: a",
+        ),
+        (
+            "d.jsonl",
+            '{"title": "Fern", "text": "Likes shade.", "grower": {"name": "Ola"}}',
+            None,
+            "Likes shade.\n\ngrower > name: Ola",
+        ),
+    ],
+)
+def test_a_value_keeps_its_own_key_and_owner(tmp_path, read, name, text, section, passage):
+    (tmp_path / name).write_text(text)
+    assert (section, passage) in [(found.section, found.text) for found in read(tmp_path / name)]

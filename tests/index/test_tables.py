@@ -158,7 +158,7 @@ def test_a_band_names_its_rows_and_a_row_with_values_missing_names_none(text, ex
         ("Title,Name,Age|Dr,Al,3|,Bo,4|Dr,Cy,5|,Di,6", "Name: Di; Age: 6"),
         ("Id,Name,Age|17,Al,3|,Bo,4|19,Cy,5|,Di,6", "Name: Di; Age: 6"),
         ("Item,In,Out|Tea,1,2|Jam,3,4|,4,6", "In: 4; Out: 6"),
-        ("Team,Name,Pay|Ops,Al,3|,Bo,4|Dev,Cy,5|,Di,6|,Total,18", "Name: Total; Pay: 18"),
+        ("Team,Name,Pay|Ops,Al,3|,Bo,4|Dev,Cy,5|,Di,6|,Total,18", "Total; Pay: 18"),
     ],
 )
 def test_a_blank_means_as_above_only_in_a_column_that_groups_the_rows(text, last):
@@ -359,3 +359,65 @@ def test_no_grid_loses_a_figure_or_gains_a_word(grid, read):
     said = {w for b in blocks for w in words(f"{b.table.caption if isinstance(b, Row) else ''} {b.text}")}
     held = {word for line in grid for cell in line for word in words(cell.text)}
     assert said <= held and said >= held & {"5", "7"}
+
+
+@pytest.mark.parametrize(
+    ("text", "second"),
+    [
+        ("Flag,Test,Result|HIGH,Iron,9|,Urea,4|LOW,Zinc,1|,Lead,5", "Test: Urea; Result: 4"),
+        ("Title,Surname,Room|Dr,Li,1|,Katz,2|Prof,Dunn,3|,Egan,4", "Surname: Katz; Room: 2"),
+        ("Deprecated,Option,Size|yes,fast,1|,safe,2|,dry,3", "Option: safe; Size: 2"),
+        ("Qty,Item,Price|2,Hinges,4|,Delivery,9|5,Screws,1", "Item: Delivery; Price: 9"),
+    ],
+)
+def test_a_remark_or_a_number_is_not_carried_down_to_rows_that_lack_it(text, second):
+    assert second in shown(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("Country,2021,2022|Peru,1810,1950|Chile,2200,2310", "Country: Peru; 2021: 1810; 2022: 1950"),
+        ("Year,2023,2024|Members,90,15", "Members; 2023: 90; 2024: 15"),
+        ("Day,Shift,Nurse|Monday,Early,Ames|Tuesday,Late,Boyd", "Day: Monday; Shift: Early; Nurse: Ames"),
+        ("Kiln,Cone,Glaze|Red,6,Celadon|Blue,10,Tenmoku", "Kiln: Red; Cone: 6; Glaze: Celadon"),
+        ("Test,Result|,mmol/L|Sodium,140|Urea,5.1", "Test: Sodium; Result mmol/L: 140"),
+        ("Sponsor,Ida Moe|Go-live,3 June|Kitty,900", "Sponsor: Ida Moe / Go-live: 3 June / Kitty: 900"),
+        ("Item,Hours,Amount|Design,4,320|Build,9,800|,Subtotal,1120|,VAT,224", "VAT; Amount: 224"),
+        (
+            "Team,Player,Goals|Ayr,Ames,3|,Boyd,2|,Total,5|Ely,Cole,1|,Dunn,6|,Total,7",
+            "Team: Ely; Total; Goals: 7",
+        ),
+        (
+            "Order,Customer,Item,Qty|1001,Acme,Nails,5|,,Screws,8|1002,Bolton,Glue,2|,,Tape,1",
+            "Order: 1002; Customer: Bolton; Item: Tape; Qty: 1",
+        ),
+        (
+            "Item,Cost|Current:|Cash,5|Total current,5|Fixed:|Plant,3|Total assets,8",
+            "Item: Total assets; Cost: 8",
+        ),
+    ],
+)
+def test_a_value_is_paired_only_with_what_it_belongs_to(text, row):
+    assert row in shown(text)
+
+
+@pytest.mark.parametrize(
+    ("rows", "row"),
+    [
+        ("<th>Day<th>Open<tr><td>Mon<td>9-5", "Day: Mon; Open: 9-5"),
+        (
+            "<td rowspan=3><b>Site</b><td colspan=4><b>2023</b>"
+            "<tr><td colspan=2><b>H1</b><td colspan=2><b>H2</b>"
+            "<tr><td><b>In</b><td><b>Out</b><td><b>In</b><td><b>Out</b><tr><td>Dock<td>1<td>2<td>3<td>4",
+            "Site: Dock; 2023 H1 In: 1; 2023 H1 Out: 2; 2023 H2 In: 3; 2023 H2 Out: 4",
+        ),
+        (
+            "<th colspan=2>Orn<tr><th colspan=2>Size<tr><th>Area<td>12<tr><th>Depth<td>41"
+            "<tr><th colspan=2>Access<tr><th>Road<td>E6",
+            "[Orn > Access] Road: E6",
+        ),
+    ],
+)
+def test_styled_headers_reach_only_the_cells_that_they_stand_over(rows, row):
+    assert row in shown(f"<table><tr>{rows}</table>", read_html)

@@ -14,6 +14,7 @@ from hoptrail.index.formats.blocks import Paragraph, dealt
 _JOINED_CHARS = 1500
 _LONGEST_LEAD_IN = 400
 _PRONOUN = re.compile(r"(?:It|Its|They|Their|He|His|She|Her)\b")
+_DEMONSTRATIVE = re.compile(r"(?:This|These|That|Those)\b")
 
 
 @dataclass
@@ -22,6 +23,7 @@ class Cutter:
 
     follows_pronouns: bool
     _lead: str = ""
+    _previous: str = ""
 
     def cut(self, paragraphs: Sequence[Paragraph]) -> Iterator[tuple[str, tuple[Link, ...], int | None]]:
         """Yield each passage's text, links and page."""
@@ -37,25 +39,31 @@ class Cutter:
         size = 0
         for piece in pieces:
             refers_back = self.follows_pronouns and bool(_PRONOUN.match(piece.text))
-            depends = refers_back or piece.attached or (bool(pack) and pack[-1].text.endswith(":"))
+            points_back = self.follows_pronouns and bool(_DEMONSTRATIVE.match(piece.text))
+            is_announced = bool(pack) and pack[-1].text.endswith(":")
+            depends = refers_back or points_back or piece.attached or is_announced
             fits = depends and size + len(piece.text) <= _JOINED_CHARS
             if size >= FRAGMENT_CHARS and not is_short and not fits:
                 yield pack
                 pack, size = [], 0
-            if not pack and depends and (lead_in := self._lead_in(first=refers_back and not piece.attached)):
-                pack.append(Paragraph(lead_in))
+            if not pack and depends:
+                pack += self._lead_in(piece)
             pack.append(piece)
             size += len(piece.text) + 2
-            if not (refers_back or piece.attached) or (piece.text.endswith(":") and not piece.attached):
+            self._previous = piece.text
+            if not piece.attached and (not refers_back or piece.text.endswith(":")):
                 self._lead = piece.text
         if pack:
             yield pack
 
-    def _lead_in(self, first: bool) -> str:
-        """A paragraph's first sentence names its subject, and its last introduces a list."""
-        spans = split_sentences(self._lead)
-        sentence = self._lead[slice(*spans[0 if first else -1])] if spans else ""
-        return sentence if len(sentence) <= _LONGEST_LEAD_IN else ""
+    def _lead_in(self, piece: Paragraph) -> list[Paragraph]:
+        """Find the sentence that names the subject of "It", introduces a list, or is meant by "This"."""
+        is_prose = not piece.attached
+        text = self._previous if is_prose and _DEMONSTRATIVE.match(piece.text) else self._lead
+        spans = split_sentences(text)
+        at = 0 if is_prose and _PRONOUN.match(piece.text) else -1
+        sentence = text[slice(*spans[at])] if spans else ""
+        return [Paragraph(sentence)] if 0 < len(sentence) <= _LONGEST_LEAD_IN else []
 
 
 def _pieces(paragraph: Paragraph) -> list[Paragraph]:

@@ -17,6 +17,7 @@ from hoptrail.index.formats.web import html_blocks
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\n(?=[\w-]+ *[:=])(.*?)\n\1(?:\n|\Z)", re.DOTALL)
 _FRONT_FIELD = r"^{} *[:=] *(['\"]?)([^>|\n].*?)\1$"
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)((?:\s[^<>]*|/)?)>")
+_LABEL = re.compile(r"[A-Z][\w -]{0,30}:\s")
 _VOID_TAGS = frozenset(["br", "hr", "img", "input", "wbr", "col", "tr", "td", "th", "li", "p"])
 # Each level of a list takes two, and the parser drops the rest of the file at its own limit.
 _DEEPEST = 100
@@ -27,6 +28,9 @@ _JSX = re.compile(
     rf"(?P<code>{_CODE})|\{{/\*.*?\*/\}}|^(?:import|export) (?:[^\n]|\n(?!\n))*+"
     rf"""|</?[A-Z][\w.]*(?P<properties>(?:"[^"]*+"|'[^']*+'|{_EXPRESSION}|[^<>"'{{])*+)>""",
     re.DOTALL | re.MULTILINE,
+)
+_ADMONITION = re.compile(
+    rf"(?P<code>{_CODE})|^[ \t]*:::+ ?(?P<kind>\w*)(?P<title>[^\n]*)", re.DOTALL | re.MULTILINE
 )
 _JSX_TITLE = re.compile(r"""\b(?:title|label|caption|summary|name)=(["'])(.*?)\1""")
 
@@ -42,6 +46,8 @@ def read_mdx(data: bytes, file: File) -> list[Document]:
 def markdown_blocks(text: str, is_mdx: bool = False) -> Iterator[Block]:
     if is_mdx:
         text = _JSX.sub(_without_jsx, text)
+    if ":::" in text:
+        text = _ADMONITION.sub(_without_colons, text)
     closed = {name.lower() for slash, name, _ in _TAG.findall(text) if slash}
     return html_blocks(_parser(is_mdx).render(text, {"closed": closed}))
 
@@ -65,6 +71,14 @@ def _without_jsx(found: re.Match[str]) -> str:
     return found["code"] or (f"\n\n{title[2]}:\n\n" if title else "")
 
 
+def _without_colons(found: re.Match[str]) -> str:
+    """Write ":::warning Limits" as a line that introduces what it encloses."""
+    if found["code"]:
+        return found["code"]
+    opening = ", ".join(filter(None, (found["kind"].capitalize(), found["title"].strip(" []{}"))))
+    return f"\n{opening}:\n" if opening else ""
+
+
 @cache
 def _parser(is_mdx: bool) -> Any:
     from markdown_it import MarkdownIt, rules_block
@@ -83,9 +97,12 @@ def _parser(is_mdx: bool) -> Any:
         "html_inline": _render_html,
         "html_block": _render_html,
         "text": _render_text,
+        "softbreak": _render_break,
+        "footnote_ref": _render_mark,
+        "footnote_reference_open": _render_note,
+        "footnote_reference_close": lambda *_: "",
+        "paragraph_close": lambda *_: "</p>",
     }
-    rules |= {"footnote_ref": _render_mark, "footnote_reference_open": _render_note}
-    rules |= {"footnote_reference_close": lambda *_: "", "paragraph_close": lambda *_: "</p>"}
     for name, rule in rules.items():
         parser.add_render_rule(name, rule)
     return parser
@@ -107,6 +124,12 @@ def _render_text(_: Any, tokens: Sequence[Any], at: int, *unused: Any) -> str:
         return f'<a href="{quote(html.unescape(link.target))}.md">{link.anchor}</a>'
 
     return WIKI_LINK.sub(anchor, html.escape(tokens[at].content, quote=False))
+
+
+def _render_break(_: Any, tokens: Sequence[Any], at: int, *unused: Any) -> str:
+    """Keep a line such as "**Owner:** Al" apart from the one before it."""
+    opening = "".join(token.content for token in tokens[at + 1 : at + 6])
+    return "<br>" if _LABEL.match(opening) else "\n"
 
 
 def _render_mark(_: Any, tokens: Sequence[Any], at: int, *unused: Any) -> str:

@@ -10,11 +10,15 @@ from hoptrail.index.formats.tables.rows import Field, naming_field, rows
 
 Path = tuple[str, ...]
 
+_COLUMN_KEYS = ("columns", "header", "headers", "fields")
+_LONGEST_OWNER = 100
+
 
 def value_blocks(value: Any, path: Path = ()) -> Iterator[Block]:
     if _is_plain(value):
         yield from (Heading(1, " > ".join(path)), Paragraph(_shown(value))) if _shown(value) else ()
     elif isinstance(value, dict):
+        value = _with_column_names(value)
         is_record = naming_field(list(fields(value, nested=False)), or_first=False) is not None
         yield from _object(value, path, Table("", 1), 0, is_record)
     elif all(isinstance(item, list) and _is_plain(item) for item in value):
@@ -44,10 +48,32 @@ def _object(value: dict[str, Any], path: Path, table: Table, number: int, is_rec
     if own:
         yield Heading(1, " > ".join(path))
         yield from rows(own, table, number)
-    name = naming_field(own, or_first=True) if is_record else None
-    owner = [name.cell.text] if name else [str(field)[:100] for field in own[:1] if is_record]
+    owner = _owner(value, own) if is_record else ()
     for keys, item in _others(value, is_record):
         yield from value_blocks(item, (*path, *owner, *keys))
+
+
+def _owner(value: dict[str, Any], own: list[Field]) -> Path:
+    """Name a record for what it holds. A field of one object within it does not own the others."""
+    direct = list(fields(value, nested=False))
+    candidates = [field for field in own if field.header == "metadata name"] or direct  # as in a manifest
+    name = naming_field(candidates, or_first=True) or naming_field(own, or_first=False)
+    return (name.cell.text,) if name else tuple(str(field)[:_LONGEST_OWNER] for field in direct[:1])
+
+
+def _with_column_names(value: dict[str, Any]) -> dict[str, Any]:
+    """Make records of rows that have their header beside them, as in {"columns": [...], "data": [[...]]}."""
+    key = next((key for key in _COLUMN_KEYS if isinstance(value.get(key), list)), None)
+    if key is None or not all(isinstance(name, str) for name in value[key]):
+        return value
+    names = value[key]
+    tables = {
+        other: [dict(zip(names, row, strict=True)) for row in item]
+        for other, item in value.items()
+        if item and isinstance(item, list) and len(set(names)) == len(names)
+        if all(isinstance(row, list) and len(row) == len(names) for row in item)
+    }
+    return {other: item for other, item in (value | tables).items() if other != key} if tables else value
 
 
 def _others(value: dict[str, Any], nested: bool) -> Iterator[tuple[Path, Any]]:

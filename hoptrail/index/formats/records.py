@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
@@ -11,7 +12,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field, TypeAdapter, fi
 from hoptrail.core.files import parse_line
 from hoptrail.core.passage import Link
 from hoptrail.index.documents import WHOLE_PARAGRAPH_CHARS, Document, Section
-from hoptrail.index.formats.blocks import Paragraph
+from hoptrail.index.formats.blocks import Heading, Paragraph
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.objects import value_blocks
 
@@ -85,13 +86,22 @@ def without_anchors(text: str | tuple[str, ...]) -> str | tuple[str, ...]:
 def _with_fields(section: Section, others: dict[str, Any]) -> tuple[Section, ...]:
     """Add a record's other fields: after a short text, and else as a heading or as passages of their own."""
     stated = {key: value for key, value in others.items() if key != "_id" and not _is_array(value)}
-    parts = [block.text for block in value_blocks(stated) if isinstance(block, Paragraph)]
-    text = "\n\n".join(parts)
+    text = "\n\n".join(_field_lines(stated))
     if not text:
         return (section,)
     if isinstance(section.text, str) and len(section.text) + len(text) <= WHOLE_PARAGRAPH_CHARS / 2:
         return (replace(section, text=f"{section.text.strip()}\n\n{text}", whole=True),)
     return (replace(section, heading=text),) if len(text) <= _LONGEST_HEADING else (section, Section(text))
+
+
+def _field_lines(fields: dict[str, Any]) -> Iterator[str]:
+    """Write fields as lines, each after the keys that lead to it."""
+    path = ""
+    for block in value_blocks(fields):
+        if isinstance(block, Heading):
+            path = block.text
+        elif isinstance(block, Paragraph):
+            yield f"{path} > {block.text}" if path else block.text
 
 
 def _is_array(value: Any) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 
 from hoptrail.core.passage import TableRow
@@ -16,10 +17,12 @@ from hoptrail.index.formats.file import File
 _LONGEST_NAME_WORDS, _LONGEST_CAPTION = 8, 200
 _OPENING_BLOCKS = 8
 _DATE_LINE = re.compile(
-    rf"(?:dated?:? )?((?:(?:last )?(?:published|updated|revised|issued|effective)(?: on| date)?:? )?"
+    rf"(?:dated?:? |minutes\b.{{0,80}}?(?: on| of|[,:–—-]) )?"
+    rf"((?:(?:last )?(?:published|updated|revised|issued|effective)(?: on| date)?:? )?"
     rf"(?=.*\d{{4}}){DATE.pattern})\.?",
     re.IGNORECASE,
 )
+_SENTENCE_OR_FIELD = re.compile(r"^[a-z]|[.!?]$|: ")
 _NUMBERED_CAPTION = re.compile(r"Table [A-Z]?\d[\d.-]*[.:—–]? (?![a-z])")
 
 
@@ -33,7 +36,9 @@ def file_document(file: File, blocks: Iterable[Block], title: str = "", date: st
         elif block.text or isinstance(block, Heading):
             found.append(block)
     title = title or _top_heading(found) or file.title
-    parts = (*sections(found, title, named=True),) or (Section(title),) * any(block.text for block in found)
+    parts = tuple(sections(_with_dated_headings(found), title, named=True))
+    if not parts and any(block.text for block in found):
+        parts = (Section(title),)
     return Document(
         key=file.key,
         title=title,
@@ -81,19 +86,14 @@ def _passages(
                 yield Section(text, heading, links, page, subject, whole=True)
             continue
         table = rows[0].table
-        path = (
-            " > ".join(dict.fromkeys(filter(None, (*names, _caption_beside(runs, at), table.caption))))
-            or None
-        )
+        places = (*names, _caption_beside(runs, at), table.caption)
+        path = " > ".join(dict.fromkeys(filter(None, places))) or None
         number = str(tables.setdefault(table, len(tables)))
         for row in rows:
-            place, links = (
-                TableRow(number, row.number, table.rows, row.cells),
-                tuple(dict.fromkeys(row.links)),
-            )
-            for text in bounded(row.text):
+            links = tuple(dict.fromkeys(row.links))
+            for part, text in enumerate(bounded(row.text)):
+                place = TableRow(number, row.number, table.rows, () if part else row.cells)
                 yield Section(text, path, links, row.page, _as_name(row.name) or subject, place, whole=True)
-                place = TableRow(number, row.number, table.rows, ())
 
 
 def _caption_beside(runs: Sequence[Sequence[Paragraph]], at: int) -> str:
@@ -109,9 +109,7 @@ def _caption_beside(runs: Sequence[Sequence[Paragraph]], at: int) -> str:
                 return _first_sentences(before.text)
         elif last.endswith(":") and len(last) <= _LONGEST_CAPTION:
             return last.rstrip(": ")
-        elif len(before.text.split()) <= _LONGEST_NAME_WORDS and not re.search(
-            r"^[a-z]|[.!?]$|: ", before.text
-        ):
+        elif _as_name(before.text) and not _SENTENCE_OR_FIELD.search(before.text):
             return before.text
     if after and _NUMBERED_CAPTION.match(after[0].text) and (len(after) > 1 or _has_captions_below(runs)):
         return _first_sentences(after[0].text)
@@ -154,4 +152,22 @@ def _stated_date(blocks: Sequence[Heading | Paragraph]) -> str | None:
         for line in block.text.split("\n\n")
         if len(line) < _LONGEST_CAPTION and (found := _DATE_LINE.fullmatch(line))
     ]
+    dated = [(at, date) for at, date in dated if not _is_introduced(blocks, at)]
     return dated[0][1] if len(dated) == 1 and dated[0][0] < _OPENING_BLOCKS else None
+
+
+def _is_introduced(blocks: Sequence[Heading | Paragraph], at: int) -> bool:
+    """Say whether a block belongs to the line before it, such as "Deadline:" or "2) Next meeting"."""
+    before = blocks[at - 1] if at else None
+    return isinstance(before, Paragraph) and (before.attached or before.text.endswith(":"))
+
+
+def _with_dated_headings(blocks: Sequence[Heading | Paragraph]) -> list[Heading | Paragraph]:
+    """Where several sections each open with a date, as collected minutes do, add each to its heading."""
+    dated = {
+        at: replace(heading, text=f"{heading.text}, {found[1]}")
+        for at, (heading, line) in enumerate(pairwise(blocks))
+        if isinstance(heading, Heading) and heading.text and isinstance(line, Paragraph)
+        if len(line.text) < _LONGEST_CAPTION and (found := _DATE_LINE.fullmatch(line.text))
+    }
+    return [dated.get(at, block) for at, block in enumerate(blocks)] if len(dated) > 1 else list(blocks)

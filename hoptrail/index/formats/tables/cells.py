@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from hoptrail.core.passage import Link
@@ -66,6 +66,12 @@ _NOTE_MARK = re.compile(r"(?<=\w) ?(?:\[\w{1,3}\]|[*†‡]+)$|(?<=\d{4}) ?\(\d\
 _LONGEST_FIGURE, _LONGEST_LABEL_WORDS = 80, 4
 _LABELS = frozenset(Path(__file__).with_name("labels.txt").read_text("utf-8").split())
 _PREPOSITIONS = frozenset(["of", "per", "by", "in", "on", "at", "to", "for", "from", "with"])
+_CALENDAR = re.compile(
+    r"(?:mon|tues?|wed|wednes|thu|thurs|fri|sat|satur|sun)(?:day)?"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|t?ember|ober)?",
+    re.IGNORECASE,
+)
+_PROPER_NAME = re.compile(r"(?:[A-Z][^\W\dA-Z]+[ -]){1,2}[A-Z][^\W\dA-Z]+")
 _LABEL_TAIL = re.compile(r"\(.*?\)|\[.*?\]| \d$")
 _FIELD_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+|[a-z]{2,}(?:[A-Z][a-z]+)+|[#%№]|[^:]*:")
 
@@ -80,6 +86,15 @@ def kind(text: str) -> Kind:
 
 def is_figure(cell: Cell) -> bool:
     return kind(cell.text) not in (Kind.NOTHING, Kind.TEXT)
+
+
+def is_proper_name(text: str) -> bool:
+    return bool(_PROPER_NAME.fullmatch(text))
+
+
+def is_day_or_month(text: str) -> bool:
+    """Say whether the text is one such as "Monday", which is a label in a row but a value in a column."""
+    return bool(_CALENDAR.fullmatch(text))
 
 
 def column_kind(cells: Iterable[Cell]) -> Kind:
@@ -121,8 +136,9 @@ def filled(line: Line) -> list[Cell]:
     return [cell for cell, _ in groupby(line) if cell.text]
 
 
-def is_merged(line: Line, cell: Cell) -> bool:
-    return line.count(cell) > 1
+def merged(line: Line) -> set[Cell]:
+    """Return the cells that have text and cover several columns."""
+    return {cell for cell, following in pairwise(line) if cell is following and cell.text}
 
 
 def texts(line: Line) -> list[str]:

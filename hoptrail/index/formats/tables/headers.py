@@ -12,10 +12,12 @@ from hoptrail.index.formats.tables.cells import (
     Line,
     column_kind,
     filled,
+    is_day_or_month,
     is_figure,
     is_label,
-    is_merged,
+    is_proper_name,
     kind,
+    merged,
     share_of_labels,
     texts,
 )
@@ -24,7 +26,7 @@ from hoptrail.index.formats.tables.forms import is_field
 _DEEPEST_HEADER, _LONGEST_HEADER_WORDS = 5, 20
 # A word above so many figures is no stray value.
 _LONG_RUN = 6
-_PROPER_NAME = re.compile(r"(?:[A-Z][^\W\dA-Z]+[ -]){1,2}[A-Z][^\W\dA-Z]+")
+_UNIT = re.compile(r"\(.*|\S+/\S+|[%$€£¥]|°[CF]|[kcmµ]?[gmls]|k?Wh?")
 
 
 def find_header(lines: Sequence[Line]) -> range:
@@ -60,24 +62,25 @@ def is_stated(line: Line) -> bool:
 def is_header(line: Line, below: Sequence[Line]) -> bool:
     """Weigh what sets a line apart from the lines below it against what it has in common with them."""
     body = [other for other in below if len(filled(other)) > 1 and texts(other) != texts(line)]
-    body = [other for other in body if not is_stated(other)]
+    body = [other for other in body if not (is_stated(other) or _gives_units(other))]
     columns = {cell: [other[at] for other in body] for at, cell in enumerate(line) if cell.text}
     labels = _labels(columns)
     has_corner = not line[0].text and all(texts(line[1:])) and any(other[0].text for other in body)
     is_introduced = has_corner or is_label(line[0].text)
-    years_head = is_introduced or sum(kind(cell.text) is Kind.YEAR for cell in columns) > 1
+    years_head = is_introduced or _has_years(line)
     contrast = sum(_contrast(cell, column, years_head) for cell, column in columns.items())
     alike = [cell for cell, column in columns.items() if _is_like(cell, column)]
     if is_stated(line):  # Markdown needs a header row, so its authors put data in one
-        return bool(labels or contrast or is_introduced or is_figure(line[0])) or not any(
-            map(is_figure, alike)
-        )
+        holds_data = any(map(is_figure, alike))
+        return bool(labels or contrast or is_introduced or is_figure(line[0])) or not holds_data
     if any(len(cell.text.split()) > _LONGEST_HEADER_WORDS for cell in columns):
         return False
-    is_styled = all(cell.stands_out for cell in columns) and not any(map(_stands_out, body[:1]))
+    is_styled = _stands_out(line) and not any(map(_stands_out, body[:1]))
     if is_introduced and _counts_up(line[1:]):
         return True
     points = len(labels) + contrast + 2 * is_styled + 2 * has_corner - 2 * len(alike)
+    if contrast and len(columns) > 2 and len(body) > 1 and all(map(_is_heading_word, columns)):
+        points += 1
     if contrast or is_styled or has_corner:
         return points >= 2
     if is_introduced:
@@ -97,15 +100,30 @@ def column_names(header: Sequence[Line], body: Sequence[Line]) -> list[str]:
 def _may_follow_form(line: Line, first: Line) -> bool:
     """Ask more of a header that comes later, since a row with no value missing may also be the widest."""
     has_periods = any(kind(cell.text) in (Kind.YEAR, Kind.DATE) for cell in line) and not first[-1].text
-    is_marked = all(cell.stands_out for cell in filled(line))
-    return is_marked or has_periods or not line[0].text or share_of_labels(line) >= 0.5
+    return _stands_out(line) or has_periods or not line[0].text or share_of_labels(line) >= 0.5
 
 
-def _labels(columns: dict[Cell, list[Cell]]) -> list[Cell]:
-    """List the cells that name a property, but for a "Director" above a "Manager" beside other data."""
-    labels = [cell for cell in columns if is_label(cell.text)]
-    apart = [cell for cell in labels if share_of_labels(columns[cell]) <= 0.5]
+def _labels(columns: dict[Cell, list[Cell]]) -> set[Cell]:
+    """Find the cells that name a property, but for a "Director" above a "Manager" beside other data."""
+    labels = {cell for cell in columns if is_label(cell.text)}
+    apart = {cell for cell in labels if not _is_among_labels(cell, columns[cell])}
     return labels if apart and len(labels) == len(columns) else apart
+
+
+def _is_heading_word(cell: Cell) -> bool:
+    """Say whether a cell is one capitalised word, as unfamiliar headers mostly are."""
+    return cell.text.isalpha() and cell.text.istitle()
+
+
+def _is_among_labels(cell: Cell, column: Sequence[Cell]) -> bool:
+    if not is_day_or_month(cell.text):  # "Day" heads "Monday", while "Sunday" does not
+        column = [other for other in column if not is_day_or_month(other.text)]
+    return share_of_labels(column) > 0.5
+
+
+def _gives_units(line: Line) -> bool:
+    units = filled(line)
+    return not line[0].text and all(_UNIT.fullmatch(cell.text) and not is_figure(cell) for cell in units)
 
 
 def _stands_out(line: Line) -> bool:
@@ -127,7 +145,7 @@ def _is_like(cell: Cell, column: Sequence[Cell]) -> bool:
     own, values = kind(cell.text), [other.text for other in column if other.text and other is not cell]
     if own not in (Kind.TEXT, Kind.NOTHING):
         return own is Kind.AMOUNT or own is column_kind(column)
-    is_name = bool(_PROPER_NAME.fullmatch(cell.text)) and not is_label(cell.text)
+    is_name = is_proper_name(cell.text) and not is_label(cell.text)
     return cell.text in values or (is_name and _share_of_names(column) > 0.5)
 
 
@@ -147,7 +165,7 @@ def _is_unlike(cell: Cell, column: Sequence[Cell]) -> bool:
 
 def _share_of_names(column: Sequence[Cell]) -> float:
     values = [cell.text for cell in column if cell.text]
-    return sum(bool(_PROPER_NAME.fullmatch(value)) for value in values) / max(1, len(values))
+    return sum(map(is_proper_name, values)) / max(1, len(values))
 
 
 def _counts_up(cells: Line) -> bool:
@@ -160,12 +178,12 @@ def _stands_over(upper: Line, lower: Line) -> bool:
     cells = filled(upper)
     if len(set(texts(cells))) == 1 and upper[0].text:
         return False
-    if is_stated(upper) or _has_repeats(lower):
+    if is_stated(upper) or (upper[0].text and upper[0] is lower[0]) or _has_repeats(lower):
         return not any(kind(cell.text) is Kind.AMOUNT for cell in cells)
     if any(kind(cell.text) is Kind.AMOUNT for cell in cells) or is_field(cells):
         return False
     shares_corner = upper[0].text in ("", lower[0].text) or not lower[0].text
-    return shares_corner or any(is_merged(upper, cell) for cell in cells)
+    return shares_corner or bool(merged(upper))
 
 
 def _goes_on(upper: Line, lines: Sequence[Line]) -> bool:
@@ -177,19 +195,21 @@ def _goes_on(upper: Line, lines: Sequence[Line]) -> bool:
         return is_header(line, body)
     if any(kind(cell.text) is Kind.AMOUNT for cell in line) or (line[0].text and line[0] is line[-1]):
         return False
-    if not line[0].text and all(cell.text.startswith("(") for cell in filled(line)):  # the units
+    if _gives_units(line):
         return True
-    spans = [at for at, cell in enumerate(upper) if cell.text and is_merged(upper, cell)]
-    if (
-        spans
-        and spans == [at for at, cell in enumerate(line) if cell.text and cell is not upper[at]]
-        and spans[0]
-    ):
+    spanning = merged(upper)
+    spans = [at for at, cell in enumerate(upper) if cell in spanning]
+    own = [at for at, cell in enumerate(line) if cell.text and cell is not upper[at]]
+    if spans and spans == own and 0 not in spans:
         return not any(map(is_figure, line)) or is_header(line, body)  # it fills only what is spanned
     corner_is_free = line[0].text in ("", upper[0].text) or line[0].text.startswith("(")
     splits = any(left.text and right.text in ("", left.text) for left, right in pairwise(upper))
-    years = sum(kind(cell.text) is Kind.YEAR for cell in line)
-    return (corner_is_free or splits or years > 1) and is_header(line, body)
+    adds_years = _has_years(line) and not _has_years(upper)  # under years, they are amounts
+    return (corner_is_free or splits or adds_years) and is_header(line, body)
+
+
+def _has_years(line: Line) -> bool:
+    return sum(kind(cell.text) is Kind.YEAR for cell in filled(line)) > 1
 
 
 def _has_repeats(line: Line) -> bool:
@@ -200,12 +220,12 @@ def _spread(line: Line, below: Line, all_numbers: bool) -> list[str]:
     """Give a header's text to the columns that it stands over, where the file has lost its span."""
     names = texts(line)
     places = [at for at, name in enumerate(names) if name and at]
-    if not places or any(is_merged(line, cell) for cell in filled(line)):
+    if not places or merged(line):
         return names
     if len(places) == 1 and all_numbers and (line is not below or names[places[0]].startswith("(")):
         return [names[0], *[names[places[0]]] * (len(names) - 1)]
     groups = _repeating_groups(texts(below)) if line is not below else []
-    if groups and all(sum(at in group for at in places) == 1 for group in groups):
+    if groups and all(sum(bool(names[at]) for at in group if at) == 1 for group in groups):
         for group in groups:
             names[group.start : group.stop] = [max(names[group.start : group.stop])] * len(group)
     elif names[1] or not below[1].text:  # a label that is centred does not say where its span starts

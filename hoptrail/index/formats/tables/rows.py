@@ -8,7 +8,7 @@ from hoptrail.index.documents import PASSAGE_CHARS
 from hoptrail.index.formats.blocks import Row, Table
 from hoptrail.index.formats.tables.cells import Cell, Kind, kind
 
-_NAME_HEADER = re.compile(r"(?:full|display)?[ _]?name", re.IGNORECASE)
+_NAME_HEADER = re.compile(r"(?:full|display|metadata)?[ _]?name", re.IGNORECASE)
 _NAMING_HEADER = re.compile(r"(?:.* )?(?<!first )(?<!last )name|title", re.IGNORECASE)
 _LONGEST_NAME = 100
 

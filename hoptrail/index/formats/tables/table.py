@@ -14,8 +14,9 @@ from hoptrail.index.formats.tables.cells import (
     filled,
     is_figure,
     is_label,
-    is_merged,
     kind,
+    label_head,
+    merged,
     rectangle,
     share_of_labels,
     texts,
@@ -42,7 +43,8 @@ def is_title(line: Line) -> bool:
 def _read(lines: Sequence[Line], caption: str) -> Iterator[Paragraph]:
     above, header, body = _divided(lines)
     as_form = not header and is_form(body)
-    if above and not as_form and _opens_a_band(above[-1], body):
+    # A form's only title names all of it, however much it looks like the headings of its parts.
+    if sum(map(is_title, above)) > as_form and _opens_a_band(above[-1], body):
         above, body = above[:-1], [above[-1], *body]
     titles = [line for line in above if body and _is_caption(line)]
     stated = [line for line in titles if filled(line)[0].header]
@@ -73,7 +75,7 @@ def _opens_a_band(line: Line, body: Sequence[Line]) -> bool:
     """Say whether a line above the header is the first of the table's bands, and so not its title."""
 
     def style(lone: Line) -> tuple[bool, bool]:
-        return lone[0].stands_out, is_merged(lone, lone[0])
+        return lone[0].stands_out, lone[0] in merged(lone)
 
     later = [other for other in body[:-1] if len(filled(other)) == 1 and other[0].text]
     is_marked = is_title(line) and bool(line[0].text) and any(style(line))
@@ -89,9 +91,13 @@ def _headed(header: Sequence[Line], body: Sequence[Line], caption: str) -> Itera
     # The corner of a table of figures often speaks of them all: "(in millions)", "Years ended 31 March".
     if names[0].startswith("(") or (over_periods and names[0] and not is_label(names[0])):
         caption, names[0] = " > ".join(filter(None, (caption, names[0].rstrip(",")))), ""
-    elif _is_transposed([header[-1], *body[:SAMPLED_LINES]]):
+    elif _is_transposed([header[-1], *body[:SAMPLED_LINES]]) or (over_periods and _is_period(names[0])):
         names[0] = ""
     yield from body_rows(body, names, caption)
+
+
+def _is_period(name: str) -> bool:
+    return label_head(name) in ("year", "period")
 
 
 def _new_headers(body: Sequence[Line]) -> Iterator[int]:

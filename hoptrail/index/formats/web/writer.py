@@ -6,22 +6,12 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 from hoptrail.core.passage import Link
-from hoptrail.index.formats.blocks import (
-    CHECKED,
-    UNCHECKED,
-    Block,
-    Heading,
-    LeftOut,
-    Paragraph,
-    dealt,
-    file_link,
-    listed,
-    tidy,
-)
+from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph, dealt, file_link, listed, tidy
 from hoptrail.index.formats.notes import unwrapped
 from hoptrail.index.formats.scripts import subscript, superscript
 from hoptrail.index.formats.tables import Cell, read_table
 from hoptrail.index.formats.web.grids import grid, is_layout, own_rows
+from hoptrail.index.formats.web.inline import gap, shown_text
 from hoptrail.index.formats.web.lists import Numbering
 from hoptrail.index.formats.web.styles import Look, Styles
 
@@ -29,7 +19,7 @@ _NOT_CONTENT = {
     *("script", "style", "template", "noscript", "nav", "title", "datalist"),
     *("annotation", "annotation-xml", "rt", "rp"),
 }
-_NOT_READ = {"svg": "picture", "iframe": "embedded page", "object": "embedded object"}
+_NOT_READ = {"img": "picture", "svg": "picture", "iframe": "embedded page", "object": "embedded object"}
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = {
     *_HEADINGS,
@@ -37,8 +27,7 @@ _BLOCKS = {
     *("blockquote", "section", "article", "main", "header", "footer", "aside", "figure", "figcaption"),
     *("details", "summary", "address", "form", "fieldset", "legend", "center"),
 }
-# Style sheets set these apart, while bold or italic may start anywhere in a word.
-_BOXES = frozenset(["span", "a", "label", "button", "time", "small", "data", "output"])
+_MATH_SIGNS = {"msup": "^", "msub": "_", "mfrac": "/"}
 _SELF_LINKS = ("¶", "#", "§", "↩", "↩︎", "edit")
 
 
@@ -52,6 +41,8 @@ class Writer:
     _links: list[Link] = field(default_factory=list)
     _prefix: str = ""
     """The number or the term that the next paragraph starts with."""
+    _term: str = ""
+    """The prefix of each definition of the latest term."""
     _lists: list[Numbering] = field(default_factory=list)
     _bold: int = 0
     _code: int = 0
@@ -85,10 +76,8 @@ class Writer:
         is_script = bool(look & (Look.RAISED | Look.LOWERED))
         if tag in _BLOCKS:
             self._end_paragraph()
-        elif (
-            self._box_ended is not None and not is_script and (tag in _BOXES or self._box_ended.tag in _BOXES)
-        ):
-            self._part_from_neighbour(node, self._box_ended)
+        elif self._box_ended is not None and self._text and not (is_script or self._code):
+            self._write(gap(self._box_ended, node, self._text[-1]))
         start, is_bold = len(self._text), Look.BOLD in look
         self._bold += is_bold
         if is_script and tag not in _BLOCKS:
@@ -123,42 +112,35 @@ class Writer:
             yield from children
             self._end_paragraph()
             self._prefix = ""
-        elif tag == "dl":
-            yield from children
-            self._end_term()
-        elif tag == "dt":
-            self._end_term()
-            term = yield from self._as_one(children)
-            self._prefix = f"{tidy(term).rstrip(':')}: " if term.strip() else ""
+        elif tag in ("dl", "dt", "dd"):
+            yield from self._definitions(tag, children)
         elif tag == "table" and not self._unbroken and not is_layout(node):
             self._table(node)
-        elif tag in ("msup", "msub", "mfrac"):
+        elif tag in _MATH_SIGNS:
             for place, child in enumerate(node.iter()):
-                self._write({"msup": "^", "msub": "_", "mfrac": "/"}[tag] if place else "")
+                self._write(_MATH_SIGNS[tag] if place else "")
                 yield child
-        elif (shown := self._replaced(node, tag, attributes)) is not None:
+        elif (shown := shown_text(node, tag, attributes)) is not None:
             self._text.append(shown)
+        elif tag in _NOT_READ:
+            self.blocks.append(LeftOut(_NOT_READ[tag]))
         else:
             yield from children
 
-    def _replaced(self, node: LexborNode, tag: str, attributes: dict[str, str | None]) -> str | None:
-        """Return the text of an element that has no children to read, or None for any other."""
-        if tag == "br":
-            return "\n"
-        if tag == "img" and (alt := attributes.get("alt")):
-            return f" {tidy(alt)} "
-        if tag == "input":
-            kind = (attributes.get("type") or "text").lower()
-            if kind in ("checkbox", "radio"):
-                return f" {CHECKED if 'checked' in attributes else UNCHECKED} "
-            is_shown = kind not in ("hidden", "password", "submit", "button", "reset", "image")
-            return f" {tidy(attributes.get('value') or '')} " if is_shown else ""
-        if tag == "select":
-            return f" {', '.join(tidy(option.text()) for option in node.css('option[selected]'))} "
-        if tag == "img" or tag in _NOT_READ:
-            self.blocks.append(LeftOut(_NOT_READ.get(tag, "picture")))
-            return ""
-        return None
+    def _definitions(self, tag: str, children: Iterator[LexborNode]) -> Iterator[LexborNode]:
+        """Start each definition with its term."""
+        if tag == "dt":
+            self._end_term()
+            term = yield from self._as_one(children)
+            self._prefix = self._term = f"{tidy(term).rstrip(':')}: " if term.strip() else ""
+        elif tag == "dd":
+            self._prefix = self._prefix or self._term
+            yield from children
+        else:
+            outer, self._term = self._term, ""
+            yield from children
+            self._end_term()
+            self._term = outer
 
     def _leaves_out(self, node: LexborNode, look: Look) -> bool:
         if not look & (Look.HIDDEN | Look.STRUCK):
@@ -172,19 +154,6 @@ class Writer:
             self._text.append(text if self._code else text.replace("\n", " "))
             self._box_ended = None
             self.has_plain_text |= not self._bold and not text.isspace()
-
-    def _part_from_neighbour(self, node: LexborNode, before: LexborNode) -> None:
-        """Keep "42" and "7" in neighbouring boxes from reading as 427. An editor's runs are no boxes."""
-        are_runs = all({"style", "lang"} & set(one.attributes) for one in (before, node))
-        if self._code or are_runs or node.css_first("sup, sub") or not self._text:
-            return
-        last, first = self._text[-1][-2:], node.text()[:1]
-        is_initial = len(last) == 1 and last.isupper()
-        ends_value = last[-1:].isalnum() or last[-1:] in ("%", ")")
-        starts_value = first.isupper() or first.isdigit() or first in ("$", "£", "€")
-        if not is_initial and starts_value and (ends_value or last.endswith(":")):
-            self._text.append("; " if ends_value else " ")
-            self._box_ended = None
 
     def _as_one(self, children: Iterator[LexborNode]) -> Generator[LexborNode, None, str]:
         """Walk some children, and take back the text that they wrote."""
@@ -227,15 +196,13 @@ class Writer:
     def _table(self, table: LexborNode) -> None:
         captions = [self._cell(node).text for node in table.iter() if node.tag == "caption"]
         rows = [row for row in own_rows(table) if not self._leaves_out(row, self._look(row))]
-        lines = [
-            [
-                n
-                for n in row.iter()
-                if n.tag in ("td", "th") and not self._leaves_out(n, self._look(n) & Look.HIDDEN)
-            ]
-            for row in rows
-        ]
+        lines = [self._shown_cells(row) for row in rows]
         self.blocks += read_table(grid(lines, self._cell), " ".join(captions))
+
+    def _shown_cells(self, row: LexborNode) -> list[LexborNode]:
+        """A hidden cell gives up its place, while a struck-out one keeps it."""
+        cells = (node for node in row.iter() if node.tag in ("td", "th"))
+        return [cell for cell in cells if not self._leaves_out(cell, self._look(cell) & Look.HIDDEN)]
 
     def _look(self, node: LexborNode) -> Look:
         return self.styles.look(node, node.attributes)
