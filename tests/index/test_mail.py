@@ -115,6 +115,12 @@ def test_the_way_a_file_is_saved_changes_nothing(reader, encoding):
     assert reader(data.decode().replace("\n", "\r\n").encode(encoding), FILE) == reader(data, FILE)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_message_that_an_editor_recoded_is_not_read_in_the_charset_that_it_still_declares(encoding):
+    data = mail("Zoë pays 5 €.", "Content-Type: text/plain; charset=windows-1252\n")
+    assert text_of(read_mail(data.decode().encode(encoding), FILE)).endswith("Zoë pays 5 €.")
+
+
 def test_attachments_are_read_or_reported():
     made = message()
     made.add_attachment(b"# Lease\n\nRent is 900.", "application", "octet-stream", filename="lease.md")

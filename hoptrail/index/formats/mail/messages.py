@@ -146,9 +146,16 @@ def _payload(part: Message) -> bytes:
 
 
 def _charset(part: Message) -> str | None:
-    """Programs declare ASCII or UTF-8 by default, whatever the text is in, so those say nothing."""
+    """Return the declared charset, unless it is in doubt.
+
+    Programs declare ASCII or UTF-8 by default, whatever the text is in. An editor that saves a message as
+    UTF-8 recodes the text that has no transfer encoding, and leaves its declaration as it was.
+    """
     charset = part.get_content_charset()
-    return None if charset in ("us-ascii", "utf-8") else charset
+    is_raw = part.get("Content-Transfer-Encoding", "").lower() not in ("base64", "quoted-printable")
+    data = _payload(part)
+    is_recoded = is_raw and not data.isascii() and data.decode(errors="ignore").encode() == data
+    return None if is_recoded or charset in ("us-ascii", "utf-8") else charset
 
 
 def _body(part: Message) -> list[tuple[int, Block]]:
