@@ -289,6 +289,51 @@ def test_an_entity_is_not_resolved(tmp_path):
     assert texts(Book([["Oslo"]]).document(doctype=("<sst ", doctype), use=("Oslo", "Oslo&e;"))) == ["Oslo"]
 
 
+@pytest.mark.parametrize("name", ["R&D <1>", "R&#38;D"])
+def test_an_ampersand_in_a_name_or_a_format_is_read_as_typed(name):
+    book = Book()
+    book.add_worksheet(name).write(0, 0, 5, book.add_format({"num_format": '0 "P&L"'}))
+    assert [(passage.section, passage.text) for passage in book.document().passages()] == [(name, "5 P&L")]
+
+
+def test_white_text_on_white_is_left_out():
+    book = Book(STAFF)
+    book.sheet.write_row(0, 0, STAFF[0], book.add_format({"font_color": "white", "bg_color": "navy"}))
+    book.sheet.write("C2", 10, book.add_format({"font_color": "white"}))
+    book.sheet.write("C3", 20, book.add_format({"font_color": "white", "num_format": "[Blue]0"}))
+    document = book.document()
+    assert texts(document)[:2] == ["Name: Ann; Office: Oslo", "Name: Bo; Office: Bergen; Pay: 20"]
+    assert dict(document.left_out) == {"hidden cell": 1}
+
+
+@pytest.mark.parametrize("painter", ["table", "rule"])
+def test_white_text_is_read_where_a_table_or_a_rule_may_colour_its_cell(painter):
+    book = Book(STAFF)
+    if painter == "table":
+        book.sheet.add_table("A1:C4", {"columns": [{"header": name} for name in STAFF[0]]})
+    else:
+        book.sheet.conditional_format("C2:C4", {"type": "2_color_scale"})
+    book.sheet.write("C2", 10, book.add_format({"font_color": "white"}))
+    assert texts(book.document())[0] == "Name: Ann; Office: Oslo; Pay: 10"
+
+
+def test_a_rule_that_strikes_text_out_is_reported():
+    book = Book(STAFF)
+    struck = book.add_format({"font_strikeout": True})
+    book.sheet.conditional_format("A2:C4", {"type": "formula", "criteria": "=$C2>25", "format": struck})
+    assert dict(book.document().left_out) == {"conditional strike-out": 1}
+
+
+def test_white_text_on_white_is_left_out_of_a_binary_workbook():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Sheet1")
+    sheet.write(0, 0, "Seen", xlwt.easyxf("font: colour white; pattern: pattern solid, fore_colour blue"))
+    sheet.write(1, 0, "secret", xlwt.easyxf("font: colour white"))
+    book.save(data := io.BytesIO())
+    [document] = read_xls(data.getvalue(), FILE)
+    assert (texts(document), dict(document.left_out)) == (["Seen"], {"hidden cell": 1})
+
+
 def test_a_binary_workbook_reads_as_it_is_shown():
     book = xlwt.Workbook()
     sheet = book.add_sheet("Staff")

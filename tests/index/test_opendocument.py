@@ -197,7 +197,7 @@ def test_a_footer_is_read_once_and_without_its_page_number():
     pages = (
         f'<style:master-page style:name="Standard"><style:footer>{footer}</style:footer></style:master-page>'
     )
-    assert said(document(p("Body."), pages=pages)) == "Body. Owned by Finance"
+    assert said(document(p("Body."), pages=pages)) == "Owned by Finance Body."
 
 
 def test_a_table_has_its_caption_header_rows_spans_and_repeats():
@@ -211,6 +211,38 @@ def test_a_table_has_its_caption_header_rows_spans_and_repeats():
     )
     assert texts(found) == ["Shop: Oslo; 10: 5; 20: 5", "Shop: Oslo; 10: 6; 20: 7"]
     assert all("Table 1: Sales" in passage.section for passage in found.passages())
+
+
+def test_the_paragraphs_of_a_cell_are_parted_and_a_caption_is_known_by_its_style():
+    owners = f"<table:table-cell>{p('Ann Reid')}{p('Bob Li')}</table:table-cell>"
+    header = f"<table:table-header-rows>{row('Plan', 'SSO', 'Owners')}</table:table-header-rows>"
+    found = document(
+        '<text:p text:style-name="Caption">Our plans</text:p>' + table(header, row("Pro", "●", owners)),
+        styles='<style:style style:name="Caption" style:family="paragraph"/>',
+    )
+    assert [(x.section, x.text) for x in found.passages()] == [
+        ("Our plans", "Plan: Pro; SSO: ●; Owners: Ann Reid, Bob Li")
+    ]
+
+
+def test_repeats_that_multiply_in_nested_tables_are_refused():
+    nested = p("x")
+    for _ in range(4):
+        nested = table(
+            row(f'<table:table-cell table:number-columns-repeated="99">{nested}</table:table-cell>')
+        )
+    with pytest.raises(InputError, match="repeats cells over 1,000,000 times"):
+        document(nested)
+
+
+def test_a_white_cell_is_left_out_unless_it_is_shaded():
+    styles = """<style:style style:name="White" style:family="table-cell">
+      <style:text-properties fo:color="#ffffff"/></style:style>
+      <style:style style:name="Navy" style:family="table-cell" style:parent-style-name="White">
+      <style:table-cell-properties fo:background-color="#000080"/></style:style>"""
+    rows = row(cell("Seen", 'table:style-name="Navy"')), row(cell("secret", 'table:style-name="White"'))
+    found = document(table(*rows), "spreadsheet", styles=styles)
+    assert (texts(found), dict(found.left_out)) == (["Seen"], {"hidden cell": 1})
 
 
 def test_a_spreadsheet_reads_as_the_same_workbook_does():

@@ -158,11 +158,14 @@ def test_a_chart_gives_its_values_as_shown_under_its_title(slide, document):
     assert all("Market share" in row.titled_text for row in rows)
 
 
-def test_smart_art_gives_its_text(slide, document):
-    points = "".join(f"<dgm:pt><dgm:t><a:p>{run(text)}</a:p></dgm:t></dgm:pt>" for text in ("Plan", "Build"))
+def test_smart_art_gives_the_text_that_is_not_struck_out(slide, document):
+    struck = "<a:r><a:rPr strike='sngStrike'/><a:t>Sell</a:t></a:r>"
+    runs = (run("Plan"), run("Build"), struck)
+    points = "".join(f"<dgm:pt><dgm:t><a:p>{text}</a:p></dgm:t></dgm:pt>" for text in runs)
     blob = f"<dgm:dataModel {NAMES}><dgm:ptLst>{points}</dgm:ptLst></dgm:dataModel>".encode()
     part = Part(PackURI("/ppt/diagrams/data1.xml"), "application/xml", slide.part.package, blob)
     key = slide.part.relate_to(part, RELATIONSHIP_TYPE.DIAGRAM_DATA)
     data = f"<a:graphicData><dgm:relIds r:dm='{key}'/></a:graphicData>"
     add(slide, f"<p:graphicFrame><a:graphic>{data}</a:graphic></p:graphicFrame>")
     assert texts(document()) == ["Plan", "Build"]
+    assert dict(document().left_out) == {"struck-out phrase": 1}

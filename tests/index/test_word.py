@@ -358,6 +358,11 @@ def test_a_spanning_header_names_each_column_under_it(write, read):
     assert texts(read(write(table(*rows)))) == ["Site: Oslo; Sales Spring: 4; Sales Autumn: 5"]
 
 
+def test_a_bullet_without_text_is_a_value_only_where_it_has_a_cell_to_itself(write, read):
+    rows = tr("Plan", "SSO", properties=HEADER_ROW), tr("Pro", "●"), tr("Basic", p("•") + p("Soon"))
+    assert texts(read(write(table(*rows), p("•")))) == ["Plan: Pro; SSO: ●", "Plan: Basic; SSO: Soon"]
+
+
 def test_a_table_style_marks_the_header_and_a_cell_keeps_its_list(write, read):
     duties = p("Hires", properties=listed(1)) + p("Pays", properties=listed(1))
     styled = "<w:tblStyle w:val='LightShading'/><w:tblLook w:firstRow='1' w:firstColumn='0'/>"
@@ -365,7 +370,7 @@ def test_a_table_style_marks_the_header_and_a_cell_keeps_its_list(write, read):
         table(tr("Person", "Duties"), tr("Ann", duties), tr("Bo", "None"), properties=styled),
         numbering=definition(1, level(0, "decimal", "%1.")),
     )
-    assert texts(read(path)) == ["Person: Ann; Duties: 1) Hires; 2) Pays", "Person: Bo; Duties: None"]
+    assert texts(read(path)) == ["Person: Ann; Duties: 1) Hires, 2) Pays", "Person: Bo; Duties: None"]
 
 
 def test_striped_rows_are_not_headers(write, read):

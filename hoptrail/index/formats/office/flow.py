@@ -44,7 +44,7 @@ def blocks(items: Iterable[Item], page: int | None = None) -> Iterator[Block]:
             yield item
         elif item.role is Role.NOTE:
             notes.append(Paragraph(item.text, item.links, page))
-        else:
+        elif item.role is not Role.MARK:
             level = _stated_level(item)
             if level is not None or item.role is not Role.ITEM:
                 yield from notes

@@ -29,7 +29,9 @@ def graphic(data: Element, owner: Part) -> list[Item]:
 
 def _diagram(part: Part) -> Iterator[Item]:
     for point in part.root.iterfind("ptLst/pt"):
-        if text := _text(point, part):
+        found = list(shape_lines(point, part))
+        yield from (item for item in found if isinstance(item, LeftOut))
+        if text := " ".join(line.text for line in text_lines(found)):
             yield Line(text, role=Role.ITEM)
 
 
@@ -85,11 +87,10 @@ def _shown(stored: str, pattern: str | None) -> str:
 
 def _title(chart: Part, path: str) -> str:
     title = chart.root.find(f"{path}/title")
-    return "" if title is None else _text(title, chart) or tidy(title.findtext(".//v", ""))
-
-
-def _text(element: Element, part: Part) -> str:
-    return " ".join(line.text for line in text_lines(shape_lines(element, part)))
+    if title is None:
+        return ""
+    typed = " ".join(line.text for line in text_lines(shape_lines(title, chart)))
+    return typed or tidy(title.findtext(".//v", ""))
 
 
 def _row(texts: list[str], header: bool = False) -> list[Box]:

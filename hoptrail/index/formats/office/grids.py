@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from hoptrail.core.errors import InputError
-from hoptrail.index.formats.blocks import LeftOut
+from hoptrail.index.formats.blocks import LeftOut, listed
 from hoptrail.index.formats.office.lines import Line, Role, continues
 from hoptrail.index.formats.tables import Cell
 
@@ -45,8 +45,8 @@ def flattened(items: Iterable[Item]) -> Iterator[Line | LeftOut]:
 
 
 def text_lines(items: Iterable[Item]) -> list[Line]:
-    """Return the lines among the items and inside their tables, apart from footnotes."""
-    return [item for item in flattened(items) if isinstance(item, Line) and item.role is not Role.NOTE]
+    """Return the lines among the items and inside their tables, apart from footnotes and marks."""
+    return [i for i in flattened(items) if isinstance(i, Line) and i.role not in (Role.NOTE, Role.MARK)]
 
 
 def is_layout(table: Table) -> bool:
@@ -81,7 +81,8 @@ def grid(table: Table, page: int | None) -> list[list[Cell]]:
                 (at, at + 1) if in_step else (bisect_left(edges, box.left), bisect_left(edges, box.right))
             )
             row += (Cell(page=page) for _ in range(start - len(row)))
-            cell = above[start] if box.merged_up and start < len(above) else _cell(box, page)
+            is_headed = any(cell.text for top in rows[1:2] for cell in top[start : start + 1])
+            cell = above[start] if box.merged_up and start < len(above) else _cell(box, page, is_headed)
             row += [cell] * max(end - len(row), 1)
         rows.append(row)
     return rows[1:]
@@ -98,9 +99,12 @@ def _without_stripes(rows: list[list[Box]]) -> list[list[Box]]:
     ]
 
 
-def _cell(box: Box, page: int | None) -> Cell:
+def _cell(box: Box, page: int | None, is_headed: bool) -> Cell:
     is_emphasised = _is_emphasised(box)
     text = _joined(box.content, is_label=box.header or is_emphasised)
+    marks = [item.text for item in box.content if isinstance(item, Line) and item.role is Role.MARK]
+    if is_headed and not text and len(marks) == 1:
+        text = marks[0]
     links = tuple(link for line in text_lines(box.content) for link in line.links)
     return Cell(text, links, box.header, is_emphasised, page)
 
@@ -111,14 +115,17 @@ def _joined(content: Iterable[Item], is_label: bool = False) -> str:
     for item in content:
         if isinstance(item, Table):
             rows = (", ".join(filter(None, (_joined(box.content) for box in row))) for row in item.rows)
-            found += (Line(row, role=Role.ITEM) for row in rows if row)
+            text = "; ".join(filter(None, rows))
+            found += [Line(text, role=Role.ITEM)] if text else []
         else:
             found += text_lines([item])
-    pieces = [line.text for line in found[:1]]
+    entries = [[line.text] for line in found[:1]]
     for before, line in pairwise(found):
         is_wrapped = line.role is not Role.ITEM and (is_label or continues(before.text, line.text))
-        pieces += [" " if is_wrapped or before.text[-1] in ".,:;?!" else "; ", line.text]
-    return "".join(pieces)
+        if not is_wrapped:
+            entries.append([])
+        entries[-1].append(line.text)
+    return listed(map(" ".join, entries))
 
 
 def _is_emphasised(box: Box) -> bool:

@@ -23,6 +23,7 @@ _PAGE_COUNT = re.compile(
     re.IGNORECASE,
 )
 _TYPED_MARKER = re.compile(r"\s*(?:[•◦▪●■·\uf0b7\uf0a7]|[-–o]\t|(\(?(?:\d{1,3}|[a-z])[.)])\t)")
+_BULLETS = set("•◦▪●■")
 _CONTEXT = 40
 _LONGEST_LIFTED = 3
 
@@ -46,6 +47,8 @@ class Role(Enum):
     CAPTION = auto()
     NOTE = auto()
     CONTENTS = auto()
+    MARK = auto()
+    """A bullet with no text. It is a value only in a cell to itself under a header, where it means "yes"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +122,8 @@ def continues(before: str, after: str) -> bool:
 
 def _line(runs: Sequence[Run], label: str | None, role: Role, level: int | None) -> Line:
     written = _written(runs)
+    if label is None and written.strip() in _BULLETS:
+        return Line(written.strip(), role=Role.MARK)
     if label is None and (typed := _TYPED_MARKER.match(written)):
         label, written = typed[1] or "", written[typed.end() :]
     text = _without_page_number(tidy(written))

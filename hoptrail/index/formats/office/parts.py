@@ -102,7 +102,9 @@ class _Builder:
         if len(self._open) >= MAX_DEPTH:
             raise InputError(f"its content is nested more than {MAX_DEPTH} deep; simplify it")
         self._open.append(_local(tag))
-        self._tree.start(self._open[-1], {_local(name): setting for name, setting in attributes.items()})
+        # A parser that resolves no entities passes each ampersand of an attribute as a reference.
+        settings = {_local(name): setting.replace("&#38;", "&") for name, setting in attributes.items()}
+        self._tree.start(self._open[-1], settings)
 
     def end(self, _: str) -> None:
         tag = self._open.pop()

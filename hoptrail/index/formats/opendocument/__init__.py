@@ -7,6 +7,8 @@ from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document
 from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph, tidy
 from hoptrail.index.formats.file import File
+from hoptrail.index.formats.office import flow
+from hoptrail.index.formats.office.grids import Item
 from hoptrail.index.formats.opendocument.names import attribute, children
 from hoptrail.index.formats.opendocument.spreadsheets import sheets
 from hoptrail.index.formats.opendocument.styles import Styles
@@ -32,21 +34,20 @@ def read_opendocument(data: bytes, file: File) -> list[Document]:
             return [workbook_document(file, sheets(reader, body))]
         title = ""
         if local_name(body) == "text":
-            blocks = [*reader.body(body), *_margins(archive, shared, content)]
+            blocks = flow.document_blocks(reader.body(body), _margins(archive, shared, content))
         else:
             blocks = list(_slides(reader, body))
             title = next((block.text for block in blocks if isinstance(block, Heading)), "") or file.title
         return [file_document(file, [*blocks, *reader.report()], title)]
 
 
-def _margins(archive: ZipFile, shared: Element, content: Element) -> Iterator[Block]:
-    """Yield the headers and footers of the pages in use, once."""
+def _margins(archive: ZipFile, shared: Element, content: Element) -> Iterator[Item]:
+    """Yield the headers and footers of the pages in use."""
     reader = TextReader(archive, shared, Styles(*children(shared, "styles", "automatic-styles")))
     styles = [*content.iterfind("*/{*}style"), *shared.iterfind("*/{*}style")]
     pages = {attribute(page, "style:name"): page for page in shared.iterfind("*/{*}master-page")}
     used = {"Standard", *(attribute(style, "style:master-page-name") for style in styles)}
     used |= {attribute(pages[name], "style:next-style-name") for name in used & pages.keys()}
-    lines: list[Block] = []
     for margin in (
         margin for name, page in pages.items() if name in used for margin in page.iterfind("{*}*")
     ):
@@ -54,10 +55,7 @@ def _margins(archive: ZipFile, shared: Element, content: Element) -> Iterator[Bl
             local_name(margin).startswith(("header", "footer"))
             and attribute(margin, "style:display") != "false"
         ):
-            lines += reader.body(margin)
-    if any(isinstance(line, Paragraph) and line.text for line in lines):
-        yield Heading(1, "")
-        yield from dict.fromkeys(line for line in lines if isinstance(line, Paragraph))
+            yield from reader.body(margin)
     yield from reader.report()
 
 
@@ -69,17 +67,11 @@ def _slides(reader: TextReader, body: Element) -> Iterator[Block]:
         ):
             yield LeftOut("hidden slide")
             continue
-        reader.page = number
-        shapes = [
-            s for s in slide.iterfind("{*}*") if attribute(s, "presentation:class") not in _SLIDE_FURNITURE
-        ]
+        shapes = [*slide.iterfind("{*}*"), *slide.iterfind("{*}notes/*")]
         titles = [shape for shape in shapes if attribute(shape, "presentation:class") == "title"][:1]
+        others = (s for s in shapes if attribute(s, "presentation:class") not in _SLIDE_FURNITURE)
         yield Heading(1, reader.cell(titles).text, number)
-        yield from reader.body(shape for shape in shapes if shape not in titles)
-        for notes in children(slide, "notes"):
-            yield from reader.body(
-                s for s in notes if attribute(s, "presentation:class") not in _SLIDE_FURNITURE
-            )
+        yield from flow.blocks(reader.body(shape for shape in others if shape not in titles), number)
     footers = [tidy(footer.text or "") for footer in children(body, "footer-decl")]
     if any(footers):  # they speak of the whole deck, so they come once, apart from any slide
         yield Heading(1, "")

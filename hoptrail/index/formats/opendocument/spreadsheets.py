@@ -6,14 +6,16 @@ from dataclasses import replace
 from functools import cache, partial
 
 from hoptrail.index.formats.blocks import LeftOut, tidy
+from hoptrail.index.formats.office import flow
 from hoptrail.index.formats.opendocument.data_styles import format_code
 from hoptrail.index.formats.opendocument.names import attribute, children
 from hoptrail.index.formats.opendocument.styles import Look, is_bold, is_hidden, is_shaded, run
 from hoptrail.index.formats.opendocument.text import TextReader
 from hoptrail.index.formats.packages import Element, local_name
+from hoptrail.index.formats.spreadsheets.areas import Area, area
 from hoptrail.index.formats.spreadsheets.date_formats import EPOCH_1904, iso_days
 from hoptrail.index.formats.spreadsheets.number_formats import shown_number, shown_text
-from hoptrail.index.formats.spreadsheets.sheets import NO_VALUE, Area, Sheet, area, one_line
+from hoptrail.index.formats.spreadsheets.sheets import NO_VALUE, Sheet, one_line
 from hoptrail.index.formats.tables import Cell
 
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
@@ -37,7 +39,7 @@ def sheets(reader: TextReader, body: Element) -> Iterator[Sheet | LeftOut]:
             sheet.headers = [Area(range(first.rows.start, last.rows.stop), first.columns)]
         for database in body.iterfind("{*}database-ranges/{*}database-range"):
             _add_database(sheet, database)
-        sheet.drawn += reader.body(shape for shapes in children(table, "shapes") for shape in shapes)
+        sheet.drawn += flow.blocks(reader.body(table.iterfind("{*}shapes/*")))
         yield sheet
     yield from reader.report()
 

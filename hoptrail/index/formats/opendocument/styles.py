@@ -11,7 +11,14 @@ Look = Mapping[str, str]
 
 _STRIKES = ("text-line-through-style", "text-line-through-type")
 _PROPERTIES = {
-    "text-properties": ("display", *_STRIKES, "text-position", "font-weight"),
+    "text-properties": (
+        "display",
+        *_STRIKES,
+        "text-position",
+        "font-weight",
+        "color",
+        "use-window-font-color",
+    ),
     "table-cell-properties": ("background-color",),
     "table-properties": ("display",),
     "table-row-properties": ("row-height",),
@@ -72,8 +79,12 @@ def _stated(style: Element) -> dict[str, str]:
         look["data-style"] = attribute(style, "style:data-style-name")
     if attribute(style, "style:list-style-name", "absent") != "absent":
         look["list-style"] = attribute(style, "style:list-style-name")
-    if attribute(style, "style:name") == "Title":
-        look["role"] = "title"
+    if attribute(style, "style:name").lower() in ("title", "caption"):
+        look["role"] = attribute(style, "style:name").lower()
+    if look.pop("use-window-font-color", "") == "true":
+        look["color"] = ""
+    if style.find("{*}map") is not None:
+        look["conditional"] = "true"
     return look
 
 
@@ -88,6 +99,10 @@ def is_bold(look: Look) -> bool:
 
 def is_shaded(look: Look) -> bool:
     return look.get("background-color", "transparent").lower() not in ("transparent", "#ffffff")
+
+
+def is_white_on_white(look: Look) -> bool:
+    return look.get("color", "").lower() == "#ffffff" and not is_shaded(look) and "conditional" not in look
 
 
 def unseen(look: Look) -> str:

@@ -1,14 +1,16 @@
-"""The rows and columns of a table, which are the same in a text, a slide and a spreadsheet."""
+"""The rows and columns of a table, with their spans and repeats."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 
 from hoptrail.core.errors import InputError
+from hoptrail.index.formats.office.grids import Box, Item, Table
 from hoptrail.index.formats.opendocument.names import attribute, children, count
-from hoptrail.index.formats.opendocument.styles import Look, Styles, is_hidden
+from hoptrail.index.formats.opendocument.styles import Look, Styles, is_hidden, is_shaded, is_white_on_white
 from hoptrail.index.formats.packages import Element, local_name
-from hoptrail.index.formats.spreadsheets.sheets import MAX_COLUMNS, MAX_ROWS, Area, Sheet
+from hoptrail.index.formats.spreadsheets.areas import MAX_COLUMNS, MAX_ROWS, Area
+from hoptrail.index.formats.spreadsheets.sheets import Sheet
 from hoptrail.index.formats.tables import Cell
 
 MAX_COPIES = 1_000_000
@@ -23,8 +25,45 @@ class TableReader:
         self._styles = styles
         self._copies = 0
 
+    def boxed(self, table: Element, read: Callable[[Element, Look], Iterator[Item]]) -> Table:
+        """Return a table of a text or a slide. `read` gives the content of a cell."""
+        styles_first_row = attribute(table, "table:use-first-row-styles") == "true"
+        rows: list[list[Box]] = []
+        spans: dict[int, Area] = {}
+        for row in _ungrouped(table, "row"):
+            boxes, left, copies = list[Box](), 0, self._copies
+            is_header = local_name(row.getparent()) == "table-header-rows"
+            for cell in children(row, "table-cell", "covered-table-cell"):
+                is_covered = local_name(cell) == "covered-table-cell"
+                look = self._styles.of("table-cell", attribute(cell, "table:style-name"))
+                is_styled = is_shaded(look) or (styles_first_row and not rows)
+                before, content = self._copies, [] if is_covered else list(read(cell, look))
+                for _ in range(self._repeats(cell, "columns", before)):
+                    if not is_covered:
+                        height, width = _spans(cell)
+                        spans[left] = Area(range(len(rows), len(rows) + height), range(left, left + width))
+                        boxes.append(Box(content, left, left + width, is_header, is_styled))
+                    elif left in spans and len(rows) in spans[left].rows:
+                        boxes.append(Box([], left, spans[left].columns.stop, merged_up=True))
+                    left += 1
+            rows += [boxes] * self._repeats(row, "rows", copies)
+        return Table(rows)
+
+    def _repeats(self, element: Element, lines: str, copies_before: int) -> int:
+        """Return how often a row or a cell stands. The copies made within it are copied too."""
+        times = count(element, f"table:number-{lines}-repeated")
+        if times > 1:
+            size = len(element) + len("".join(element.itertext())) // _CHARACTERS_PER_COPY
+            self._count_copies((times - 1) * (1 + size + self._copies - copies_before))
+        return times
+
+    def _count_copies(self, copies: int) -> None:
+        self._copies += copies
+        if self._copies > MAX_COPIES:
+            raise InputError(f"it repeats cells over {MAX_COPIES:,} times; clear those that are not needed")
+
     def fill(self, sheet: Sheet, table: Element, read_cell: CellReader) -> None:
-        """Add a table's cells to a sheet. `read_cell` is asked only for cells that a reader sees."""
+        """Add a spreadsheet's cells to a sheet. `read_cell` is asked only for cells that a reader sees."""
         column_styles: list[str] = []
         for column, columns in self._lines(table, "column", MAX_COLUMNS):
             column_styles += [attribute(column, "table:default-cell-style-name")] * len(columns)
@@ -51,7 +90,7 @@ class TableReader:
     def _put(self, sheet: Sheet, element: Element, copies: Area, look: Look, read_cell: CellReader) -> None:
         if not copies.rows or copies.columns.stop > MAX_COLUMNS:
             raise InputError(f"it has a table of over {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns; split it")
-        height, width = (count(element, f"table:number-{lines}-spanned") for lines in ("rows", "columns"))
+        height, width = _spans(element)
         covered = Area(
             *(range(c.start, c.stop + span - 1) for c, span in zip(copies, (height, width), strict=True))
         )
@@ -63,12 +102,12 @@ class TableReader:
         if cell is None:
             return
         repeats = len(copies.rows) * len(copies.columns) - 1
-        self._copies += repeats * (1 + len(cell.text) // _CHARACTERS_PER_COPY)
-        if self._copies > MAX_COPIES:
-            raise InputError(f"it repeats cells over {MAX_COPIES:,} times; clear those that are not needed")
+        self._count_copies(repeats * (1 + len(cell.text) // _CHARACTERS_PER_COPY))
         for row, column in product(*copies):
             # One object in several places would be a merged cell.
             sheet.cells[row, column] = replace(cell) if repeats else cell
+            if is_white_on_white(look) and element.find("{*}p/{*}span") is None:
+                sheet.white.add((row, column))
             if height * width > 1:
                 sheet.merge(Area(range(row, row + height), range(column, column + width)))
 
@@ -90,6 +129,10 @@ def _ungrouped(parent: Element, kind: str) -> Iterator[Element]:
         parent, f"table-{kind}", f"table-{kind}s", f"table-header-{kind}s", f"table-{kind}-group"
     ):
         yield from [child] if local_name(child) == f"table-{kind}" else _ungrouped(child, kind)
+
+
+def _spans(cell: Element) -> tuple[int, int]:
+    return count(cell, "table:number-rows-spanned"), count(cell, "table:number-columns-spanned")
 
 
 def _has_value(cell: Element) -> bool:

@@ -8,7 +8,8 @@ from hoptrail.index.formats.blocks import CHECKED, UNCHECKED, tidy
 from hoptrail.index.formats.office import flow
 from hoptrail.index.formats.office.drawingml import shape_lines, shapes
 from hoptrail.index.formats.office.parts import Part, integer, outermost
-from hoptrail.index.formats.spreadsheets.sheets import Area, Sheet
+from hoptrail.index.formats.spreadsheets.areas import Area
+from hoptrail.index.formats.spreadsheets.sheets import Sheet
 from hoptrail.index.formats.tables import Cell
 
 _ROW_PIXELS = 20

@@ -14,6 +14,7 @@ from hoptrail.core.errors import InputError
 from hoptrail.index.formats.spreadsheets.date_formats import EPOCH_1900, Token, is_date, shown_date
 
 _LONGEST_CODE = 1000
+_COLOUR = re.compile(r"\[(?:black|blue|cyan|green|magenta|red|yellow|color)", re.IGNORECASE)
 _TOKEN = re.compile(
     r"""
     "(?P<quoted>[^"]*)"? | \\(?P<escaped>.) | \[\$(?P<currency>[^]-]*)[^]]*] | (?P<padding>[_*].)
@@ -66,6 +67,10 @@ def built_in_format(number: int) -> str:
     from openpyxl.styles.numbers import BUILTIN_FORMATS
 
     return str(_BUILT_IN.get(number) or BUILTIN_FORMATS.get(number, "General"))
+
+
+def sets_colour(code: str) -> bool:
+    return bool(_COLOUR.search(code))
 
 
 def shown_number(value: float, code: str, epoch: datetime = EPOCH_1900) -> str:

@@ -2,12 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import groupby
-from typing import NamedTuple
 
 from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document
@@ -15,36 +14,25 @@ from hoptrail.index.formats.blocks import Block, Heading, LeftOut, Paragraph, fi
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.office.lines import Line, Run, Script, lines
 from hoptrail.index.formats.sections import file_document
+from hoptrail.index.formats.spreadsheets.areas import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Area,
+    Axis,
+    Place,
+    PlaceIndex,
+    only,
+    positions,
+)
 from hoptrail.index.formats.spreadsheets.number_formats import shown_number, shown_text
 from hoptrail.index.formats.tables import Cell, read_sheet, read_table
 
-MAX_ROWS, MAX_COLUMNS = 2**20, 2**14
 NO_VALUE = "(no value)"
 """It stands for an error or an unsaved result, where a blank could be taken to mean "as above"."""
 _DEFAULT_SHEET_NAME = re.compile(r"(?:Sheet|Tabelle|Feuille|Feuil|Hoja|Blad) ?\d*")
 _DRIVE = re.compile(r"^(?:file:/*)?(?:[A-Za-z]:)?")
 # A grid may have this many places, and so many more for each of its cells.
 _FREE_PLACES, _PLACES_PER_CELL = 50_000, 100
-
-Place = tuple[int, int]
-"""A row and a column, counted from zero."""
-
-
-class Area(NamedTuple):
-    rows: range
-    columns: range
-
-    @property
-    def corner(self) -> Place:
-        return self.rows.start, self.columns.start
-
-
-def area(reference: str) -> Area:
-    """Return the area that "B2:C9", "$1:$2" or "A:A" names."""
-    from openpyxl.utils import range_boundaries
-
-    left, top, right, bottom = range_boundaries(reference)
-    return Area(range((top or 1) - 1, bottom or MAX_ROWS), range((left or 1) - 1, right or MAX_COLUMNS))
 
 
 def one_line(runs: Sequence[Run], left_out: Counter[str]) -> str:
@@ -56,38 +44,19 @@ def one_line(runs: Sequence[Run], left_out: Counter[str]) -> str:
     return " ".join(item.text for item in found if isinstance(item, Line))
 
 
-class Axis:
-    """The rows or the columns of a sheet, some of which are hidden."""
-
-    def __init__(self, limit: int) -> None:
-        self._hidden = bytearray(limit)
-
-    def hide(self, span: range) -> None:
-        start, stop = max(0, span.start), min(span.stop, len(self._hidden))
-        self._hidden[start:stop] = b"\1" * (stop - start)
-
-    def first_visible(self, span: range) -> int | None:
-        found = self._hidden.find(0, span.start, span.stop)
-        return found if found >= 0 else None
-
-    def with_gaps(self, used: Iterable[int]) -> list[int]:
-        """Return the used lines in order, and the last visible line of each gap between them."""
-        kept: list[int] = []
-        for line in sorted(used):
-            gap = self._hidden.rfind(0, kept[-1] + 1, line) if kept else -1
-            kept += [gap, line] if gap >= 0 else [line]
-        return kept
-
-
 @dataclass
 class Sheet:
     name: str = ""
     cells: dict[Place, Cell] = field(default_factory=dict)
-    """A cell is without text only if its text is struck out or its format shows nothing."""
+    """A cell is without text only if its text is struck out or hidden."""
     merged: dict[Place, Area] = field(default_factory=dict)
     headers: list[Area] = field(default_factory=list)
     """The first row of each table or filter, and the rows that are printed on every page."""
     tables: list[Area] = field(default_factory=list)
+    white: set[Place] = field(default_factory=set)
+    """The cells whose own style is white text on white."""
+    painted: list[Area] = field(default_factory=list)
+    """Where something other than a cell's own style may colour it, such as a conditional format."""
     rows: Axis = field(default_factory=lambda: Axis(MAX_ROWS))
     columns: Axis = field(default_factory=lambda: Axis(MAX_COLUMNS))
     drawn: list[Block] = field(default_factory=list)
@@ -117,7 +86,7 @@ class Sheet:
             if (row, column) in self.cells:
                 start = column
             elif start is not None and column == stop:
-                self.merge(Area(_only(row), range(start, column + 1)))
+                self.merge(Area(only(row), range(start, column + 1)))
             else:
                 start = None
             stop = column + 1
@@ -136,21 +105,11 @@ class Sheet:
     def is_hidden(self, area: Area) -> bool:
         return None in (self.rows.first_visible(area.rows), self.columns.first_visible(area.columns))
 
-    def grid(self) -> list[list[Cell]]:
-        """Return every visible cell in one grid, as suits a table within a document."""
-        self._drop_hidden()
-        index = _Index(self.cells)
-        for place in (place for area in self.headers for place in index.within(area)):
-            self.cells[place] = replace(self.cells[place], header=True)
-        grid = self._grid(list(self.cells))
-        if grid is None:
-            raise InputError("it has a huge table that is nearly empty; delete or split that")
-        return grid
-
     def blocks(self) -> Iterator[Block]:
         yield Heading(1, "" if _DEFAULT_SHEET_NAME.fullmatch(self.name) else tidy(self.name))
+        self._blank_white()
         self._drop_hidden()
-        index = _Index(self.cells)
+        index = PlaceIndex(self.cells)
         for area in self.headers:
             self._mark_header(index.within(area))
         crowded = [table for area in self.tables if (table := _crowded_table(area, index))]
@@ -165,6 +124,14 @@ class Sheet:
         yield from self.drawn
         yield from (LeftOut(kind, count) for kind, count in self.left_out.items())
 
+    def _blank_white(self) -> None:
+        index = PlaceIndex(self.white)
+        coloured = {place for area in {*self.painted, *self.tables} for place in index.within(area)}
+        for place in self.white - coloured:
+            if self.cells.get(place, Cell()).text:
+                self.cells[place] = Cell()
+                self.left_out["hidden cell"] += 1
+
     def _drop_hidden(self) -> None:
         # A row that is all struck out is closed up, as an empty one would part its table in two.
         worded = {row for (row, _), cell in self.cells.items() if cell.text}
@@ -172,7 +139,7 @@ class Sheet:
         hidden_rows, hidden_columns = set(), set()
         visible, merged = {}, {}
         for place, cell in self.cells.items():
-            area = self.merged.get(place) or Area(_only(place[0]), _only(place[1]))
+            area = self.merged.get(place) or Area(only(place[0]), only(place[1]))
             row, column = self.rows.first_visible(area.rows), self.columns.first_visible(area.columns)
             if row is None:
                 hidden_rows.add(place[0])
@@ -184,7 +151,7 @@ class Sheet:
                     merged[row, column] = area
         self.cells, self.merged = visible, merged
         for row in struck:
-            self.rows.hide(_only(row))
+            self.rows.hide(only(row))
         self.left_out += Counter({"hidden row": len(hidden_rows), "hidden column": len(hidden_columns)})
 
     def _mark_header(self, places: Sequence[Place]) -> None:
@@ -218,7 +185,7 @@ class Sheet:
             grid[row][bisect_left(columns, column)] = self.cells[row, column]
         for place in filter(self.merged.__contains__, places):
             area = self.merged[place]
-            across, down = _span(columns, area.columns), rows[_span(rows, area.rows)]
+            across, down = positions(columns, area.columns), rows[positions(rows, area.rows)]
             cells = [self.cells[place]] * (across.stop - across.start)
             size -= len(cells) * len(down)
             if size < 0:
@@ -229,41 +196,16 @@ class Sheet:
         return [line for row, line in grid.items() if row in used or not any(cell.text for cell in line)]
 
 
-class _Index:
-    """It finds the cells of an area without visiting the area's empty places."""
-
-    def __init__(self, places: Iterable[Place]) -> None:
-        self._columns: dict[int, list[int]] = defaultdict(list)
-        for row, column in sorted(places):
-            self._columns[row].append(column)
-        self._rows = list(self._columns)
-
-    def within(self, area: Area) -> list[Place]:
-        return [
-            (row, column)
-            for row in self._rows[_span(self._rows, area.rows)]
-            for column in self._columns[row][_span(self._columns[row], area.columns)]
-        ]
-
-
-def _crowded_table(area: Area, index: _Index) -> tuple[list[Place], list[Place]] | None:
+def _crowded_table(area: Area, index: PlaceIndex) -> tuple[list[Place], list[Place]] | None:
     """Return the caption and the cells of a defined table, if cells other than a caption touch it."""
     rows, columns = area
-    above = index.within(Area(_only(rows.start - 1), columns))
+    above = index.within(Area(only(rows.start - 1), columns))
     caption = above if len(above) == 1 else []
     sides = (
-        Area(_only(rows.stop), columns),
-        *(Area(rows, _only(c)) for c in (columns.start - 1, columns.stop)),
+        Area(only(rows.stop), columns),
+        *(Area(rows, only(c)) for c in (columns.start - 1, columns.stop)),
     )
     return (caption, index.within(area)) if above != caption or any(map(index.within, sides)) else None
-
-
-def _only(line: int) -> range:
-    return range(line, line + 1)
-
-
-def _span(numbers: Sequence[int], wanted: range) -> slice:
-    return slice(bisect_left(numbers, wanted.start), bisect_left(numbers, wanted.stop))
 
 
 def workbook_document(file: File, sheets: Iterable[Sheet | LeftOut]) -> Document:

@@ -1,7 +1,6 @@
 """The sheets of a workbook in Excel's binary format."""
 
 import struct
-from collections import Counter
 from collections.abc import Iterator
 from io import StringIO
 from itertools import pairwise
@@ -15,15 +14,18 @@ from hoptrail.index.formats.blocks import LeftOut
 from hoptrail.index.formats.decoding import decoded
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.office.lines import STRUCK, Run, Script
+from hoptrail.index.formats.spreadsheets.areas import WHOLE_SHEET, Area
 from hoptrail.index.formats.spreadsheets.date_formats import EPOCH_1900, EPOCH_1904
-from hoptrail.index.formats.spreadsheets.number_formats import built_in_format
-from hoptrail.index.formats.spreadsheets.sheets import NO_VALUE, Area, Sheet, workbook_document
+from hoptrail.index.formats.spreadsheets.number_formats import built_in_format, sets_colour
+from hoptrail.index.formats.spreadsheets.sheets import NO_VALUE, Sheet, workbook_document
 
 _SCRIPTS = {1: Script.RAISED, 2: Script.LOWERED}
 _XLS_ROWS = 2**16
 _CENTRED_ACROSS = 6
 _WHITE = (255, 255, 255)
 _BEGIN_RECORD, _END_RECORD, _OBJECT_RECORD = 0x809, 0x0A, 0x5D
+# A conditional format of the older or the newer kind, a table, a pivot table and a background picture.
+_PAINTING_RECORDS = (0x1B0, 0x879, 0x872, 0xB0, 0xE9)
 _OBJECT_KINDS = {
     **dict.fromkeys([2, 3, 6, 30], "shape"),
     5: "chart",
@@ -60,7 +62,8 @@ def _opened(data: bytes) -> Any:
 
 
 def _sheet(book: Any, source: Any) -> Sheet:
-    sheet = Sheet(source.name, left_out=_objects(book, source.number))
+    sheet = Sheet(source.name)
+    _read_records(sheet, book, source.number)
     for row in range(source.nrows):
         for column, cell in enumerate(source.row(row)):
             if cell.value != "":
@@ -92,6 +95,7 @@ def _put(sheet: Sheet, book: Any, place: tuple[int, int], cell: Any, changes: li
     code = getattr(book.format_map.get(style.format_key), "format_str", None) or built_in_format(
         style.format_key
     )
+    is_recoloured = bool(changes) or sets_colour(code)
     if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
         text, code = sheet.number(cell.value, code, EPOCH_1904 if book.datemode else EPOCH_1900), "@"
     elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
@@ -108,7 +112,11 @@ def _put(sheet: Sheet, book: Any, place: tuple[int, int], cell: Any, changes: li
         runs.append(Run(text[start:end], script, unseen=STRUCK if font.struck_out else ""))
     colour = book.colour_map.get(style.background.pattern_colour_index)
     is_filled = style.background.fill_pattern == 1 and colour not in (None, _WHITE)
-    sheet.put(place, runs, code, emphasised=is_filled or book.font_list[style.font_index].weight > 500)
+    font = book.font_list[style.font_index]
+    sheet.put(place, runs, code, emphasised=is_filled or font.weight > 500)
+    is_on_white = not style.background.fill_pattern or colour == _WHITE
+    if is_on_white and book.colour_map.get(font.colour_index) == _WHITE and not is_recoloured:
+        sheet.white.add(place)
 
 
 def _named_areas(book: Any, number: int, label: str) -> Iterator[Area]:
@@ -118,9 +126,8 @@ def _named_areas(book: Any, number: int, label: str) -> Iterator[Area]:
             yield Area(range(reference.rowxlo, reference.rowxhi), range(reference.colxlo, reference.colxhi))
 
 
-def _objects(book: Any, number: int) -> Counter[str]:
-    """Count what floats above a sheet's cells, from the records that xlrd passes over."""
-    found: Counter[str] = Counter()
+def _read_records(sheet: Sheet, book: Any, number: int) -> None:
+    """Note what floats above a sheet's cells or colours them, from the records that xlrd passes over."""
     position, depth = book._sh_abs_posn[number], 0
     while book.biff_version >= 80 and position + 4 <= len(book.mem):
         record, length = struct.unpack_from("<HH", book.mem, position)
@@ -129,6 +136,7 @@ def _objects(book: Any, number: int) -> Counter[str]:
             break
         if record == _OBJECT_RECORD and depth == 1:
             [kind] = struct.unpack_from("<H", book.mem, position + 8)
-            found.update([_OBJECT_KINDS[kind]] if kind in _OBJECT_KINDS else [])
+            sheet.left_out.update([_OBJECT_KINDS[kind]] if kind in _OBJECT_KINDS else [])
+        elif record in _PAINTING_RECORDS:
+            sheet.painted = [WHOLE_SHEET]
         position += 4 + length
-    return found

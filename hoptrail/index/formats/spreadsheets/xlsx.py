@@ -16,14 +16,31 @@ from hoptrail.index.documents import Document
 from hoptrail.index.formats.blocks import LeftOut
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.office.parts import Part, integer, is_on, main_part
+from hoptrail.index.formats.spreadsheets.areas import WHOLE_SHEET, Place, area
 from hoptrail.index.formats.spreadsheets.date_formats import EPOCH_1900, EPOCH_1904, iso_days
 from hoptrail.index.formats.spreadsheets.drawings import read_controls, read_drawing
-from hoptrail.index.formats.spreadsheets.sheets import NO_VALUE, Place, Sheet, area, workbook_document
-from hoptrail.index.formats.spreadsheets.xlsx_styles import Font, Style, cell_styles, read_font
+from hoptrail.index.formats.spreadsheets.sheets import NO_VALUE, Sheet, workbook_document
+from hoptrail.index.formats.spreadsheets.xlsx_styles import (
+    Font,
+    Style,
+    cell_styles,
+    read_font,
+    striking_formats,
+)
 from hoptrail.index.formats.tables import Cell
 
 MAX_CHARACTERS = 100_000_000
-_SHEET_PATHS = ("sheetData/row", "cols/col", "mergeCell", "worksheet/autoFilter", "hyperlink", "control")
+_SHEET_PATHS = (
+    "sheetData/row",
+    "cols/col",
+    "mergeCell",
+    "worksheet/autoFilter",
+    "hyperlink",
+    "control",
+    "worksheet/conditionalFormatting",
+    "sqref",
+    "worksheet/picture",
+)
 _PRINTED_ROWS = re.compile(r"!(\$?\d+:\$?\d+)")
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _PLAIN = Style()
@@ -43,6 +60,7 @@ class _Workbook:
         self._awaits_calculation = any(is_on(c.get("fullCalcOnLoad")) for c in book.root.findall("calcPr"))
         self._characters = 0
         self._styles = cell_styles(book.of_kind("styles").root)
+        self._striking = striking_formats(book.of_kind("styles").root)
         self._strings = [_string(item) for item in book.of_kind("sharedStrings").stream("si")]
 
     def sheets(self) -> Iterator[Sheet | LeftOut]:
@@ -84,6 +102,15 @@ class _Workbook:
                     sheet.filter(area(element.attrib["ref"]))
                 case "hyperlink":
                     sheet.link(area(element.attrib["ref"]).corner, part.href(element.get("r:id")))
+                case "conditionalFormatting":
+                    sheet.painted += map(area, element.get("sqref", "").split())
+                    # Their conditions are formulas, which only a spreadsheet program can work out.
+                    rules = (rule.get("dxfId") in self._striking for rule in element)
+                    sheet.left_out["conditional strike-out"] += sum(rules)
+                case "sqref":  # the areas of a conditional format of a newer kind
+                    sheet.painted += map(area, (element.text or "").split())
+                case "picture":
+                    sheet.painted.append(WHOLE_SHEET)
                 case "control" if part.relationship(element.get("r:id")).kind == "ctrlProp":
                     controls[element.attrib["shapeId"]] = part.related(element.get("r:id"))
         # Programs that cannot calculate save every result as zero, and ask Excel to put that right.
@@ -114,6 +141,8 @@ class _Workbook:
                 runs = [(font or style.font).run(text) for text, font in string]
                 code = "@" if kind in ("n", "d") else style.code
                 sheet.put((row, column), runs, code, emphasised=style.font.bold or style.filled)
+                if style.on_white and all((font or style.font).white for _, font in string):
+                    sheet.white.add((row, column))
         sheet.centre_across(row, centred)
 
     def _value(self, sheet: Sheet, kind: str, value: Any, style: Style) -> _String:
@@ -144,6 +173,8 @@ def _read_attachments(sheet: Sheet, part: Part, controls: dict[str, Part]) -> No
         sheet.tables.append(area(table.root.attrib["ref"]))
         if table.root.get("headerRowCount") != "0":
             sheet.filter(sheet.tables[-1])
+    pivots = (pivot.root.find("location") for pivot in part.all_of_kind("pivotTable"))
+    sheet.painted += (area(location.attrib["ref"]) for location in pivots if location is not None)
     sheet.left_out["comment"] += sum(1 for _ in part.of_kind("comments").stream("comment"))
     read_drawing(sheet, part.of_kind("drawing"), controls)
     for drawing in part.all_of_kind("vmlDrawing"):
