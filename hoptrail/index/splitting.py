@@ -14,7 +14,7 @@ from xml.etree.ElementTree import ParseError
 
 from hoptrail.core.errors import InputError
 from hoptrail.core.files import LINE_TOO_LONG, MAX_LINE_BYTES, bare, bounded_lines, opened, shown, unpacked
-from hoptrail.index.formats import extracts, mediawiki, records
+from hoptrail.index.formats import extracts, records
 from hoptrail.index.formats.decoding import as_text
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.registry import DOCUMENT_READERS
@@ -53,6 +53,8 @@ def split_file(path: Path, file: File) -> Iterator[Piece | Problem]:
             if _ARCHIVE.search(name):
                 yield from _members(stream, file)
             elif _XML.search(name):
+                from hoptrail.index.formats import mediawiki  # with the HTML reader, slow to import
+
                 yield from _grouped(mediawiki.pages(stream), file, mediawiki.read_page, "page")
             elif suffix == ".parquet":
                 yield from _grouped(_rows(stream), file, records.read_record, "row")

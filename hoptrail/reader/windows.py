@@ -25,7 +25,10 @@ class Excerpt:
 
     @property
     def label(self) -> str:
-        return f"{self.passage.heading[:_HEADING_CHARS]}: " if self.passage.heading else ""
+        heading = self.passage.heading
+        if len(heading) > _HEADING_CHARS:  # its end, such as a table's caption, is nearest to the text
+            heading = f"{heading[: _HEADING_CHARS // 3]} … {heading[-2 * _HEADING_CHARS // 3 :]}"
+        return f"{heading}: " if heading else ""
 
     @property
     def text(self) -> str:

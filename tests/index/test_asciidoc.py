@@ -62,7 +62,7 @@ def test_the_header_gives_the_title_author_and_date(header):
             "1) Wash a) Soak b) Rub 2) Dry Slowly. 3) Fold",
         ),
         ("[start=4]\n. Wash\n\n. Dry", "4) Wash 5) Dry"),
-        ("* [x] Audit\n* [ ] Tax", "(checked) Audit (not checked) Tax"),
+        ("* [x] Audit\n* [ ] Tax", "Audit: yes Tax: no"),
         ("CPU:: The brain\nRAM::\n  The memory", "CPU: The brain RAM: The memory"),
         ("NOTE: Pay is monthly.\n\n[WARNING]\n====\nHot.\n====", "Note: Pay is monthly. Warning: Hot."),
         (".Paying\n[source,python]\n----\n// f(*a*) {x}\n----", "Paying // f(*a*) {x}"),

@@ -239,12 +239,12 @@ def test_a_text_box_is_read_and_charts_and_notes_are_reported():
     assert dict(document.left_out) == {"chart": 1, "comment": 1}
 
 
-@pytest.mark.parametrize(("state", "shown"), [("<x:Checked>1</x:Checked>", "checked"), ("", "not checked")])
+@pytest.mark.parametrize(("state", "shown"), [("<x:Checked>1</x:Checked>", "yes"), ("", "no")])
 def test_a_check_box_is_written_into_the_cell_under_it(state, shown):
     book = Book([["Task", "Hours", "State"], ["Audit", 4]])
     book.sheet.insert_button("C2", {"caption": "Done"})
     document = book.document(box=('ObjectType="Button">', f'ObjectType="Checkbox">{state}'))
-    assert texts(document) == [f"Task: Audit; Hours: 4; State: ({shown}) Done"]
+    assert texts(document) == [f"Task: Audit; Hours: 4; State: Done: {shown}"]
 
 
 def test_a_check_box_may_have_its_state_only_in_its_properties():
@@ -257,7 +257,7 @@ def test_a_check_box_may_have_its_state_only_in_its_properties():
         control=("</worksheet>", '<controls><control shapeId="1" r:id="c"/></controls></worksheet>'),
         related=("</Relationships>", f"{relationship}</Relationships>"),
     )
-    assert texts(document) == ["(checked) Done"]
+    assert texts(document) == ["Done: yes"]
 
 
 @pytest.mark.parametrize("address", ["external:people/Ann Reid.docx", "external:C:\\people\\Ann Reid.docx"])

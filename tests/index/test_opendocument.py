@@ -189,7 +189,7 @@ def test_a_form_shows_its_values():
         <form:option form:label="Bergen" form:current-selected="true"/></form:listbox>
     </form:form></office:forms>"""
     controls = "".join(f'<draw:control draw:control="{name}"/>' for name in "abcde")
-    assert said(document(form + p(f"Name:{controls}"))) == "Name: Ann (checked) Tea (not checked) Milk Bergen"
+    assert said(document(form + p(f"Name:{controls}"))) == "Name: Ann; Tea: yes; Milk: no; Bergen"
 
 
 def test_a_footer_is_read_once_and_without_its_page_number():

@@ -433,8 +433,8 @@ def test_filled_fields_stand_beside_their_labels():
         "Name: Ann Reid",
         "Country: Norway",
         "Phone",
-        "Contract: (not checked) Fixed; (checked) Open",
-        "(not checked) Audit done",
+        "Contract: Fixed: no; Open: yes",
+        "Audit done: no",
         "Reason for the visit: Repairs",
     ]
 
@@ -520,7 +520,7 @@ def test_a_crooked_scan_gives_its_paragraphs_and_rows():
             "layout-parser-paper-with-table.pdf",
             ["Dataset: TableBank [18]; Base Model [1]: F;", "are applied to"],
         ),
-        ("libreoffice-form.pdf", ["First Name: Alice", "(not checked) Agree to privacy policy"]),
+        ("libreoffice-form.pdf", ["First Name: Alice", "Agree to privacy policy: no"]),
         ("multicolumn.pdf", ["Nam feugiat lacus vel est.", "Area (km²): 30,689; Capital: Brussels"]),
     ],
 )

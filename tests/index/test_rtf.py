@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hoptrail.core.errors import InputError
-from hoptrail.index.formats.blocks import CHECKED, UNCHECKED
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.rtf import read_rtf
 from hoptrail.index.formats.rtf.groups import parse
@@ -94,7 +93,7 @@ def test_fields_give_their_results_and_forms_their_values():
         form(r"\fftype2\ffres1{\*\ffl Oslo}{\*\ffl Bergen}"),
         r"Total {\field{\*\fldinst =SUM(ABOVE)}{\fldrslt 42}}",
     ]
-    assert texts(r"\par ".join(lines)) == [f"{CHECKED} Tea", f"{UNCHECKED} Milk", "Bergen", "Total 42"]
+    assert texts(r"\par ".join(lines)) == ["Tea: yes", "Milk: no", "Bergen", "Total 42"]
 
 
 def test_an_equation_is_read_without_its_picture():

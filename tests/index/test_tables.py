@@ -202,6 +202,10 @@ def test_the_tables_of_a_sheet_are_told_apart_and_a_gap_within_one_changes_nothi
             ["Mascot: Otter; Eel / Boss: Al, Bo"],
         ),
         ("<tr><td><b>Bird<td><b>Plumage<tr><td>Wren<td>Brown", ["Bird: Wren; Plumage: Brown"]),
+        (
+            "<tr><td><b>Part<td><b>Stones<tr><td>Floor<td>400<tr><td>Body<td>9",
+            ["Part: Floor; Stones: 400", "Part: Body; Stones: 9"],
+        ),
         ("<tr><td><b>Mascot<td>Otter<tr><td><b>Boss<td>Al", ["Mascot: Otter / Boss: Al"]),
         ("<caption>2023</caption><tr><th>Shop<th>Sales<tr><th>Ayr<td>4", ["[2023] Shop: Ayr; Sales: 4"]),
         (

@@ -12,7 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hoptrail.core.errors import InputError
-from hoptrail.index.formats.blocks import CHECKED, UNCHECKED
 from hoptrail.index.formats.office.numerals import numeral
 from hoptrail.index.sources import read_documents
 
@@ -186,11 +185,11 @@ def test_every_kind_of_check_box_keeps_its_state(write, read):
         ),
     )
     assert texts(read(path)) == [
-        f"{CHECKED} Tea",
-        f"{UNCHECKED} Milk",
-        f"{CHECKED} Jam",
-        f"{CHECKED} Eggs",
-        f"{UNCHECKED} Rice, 5 μg",
+        "Tea: yes",
+        "Milk: no",
+        "Jam: yes",
+        "Eggs: yes",
+        "Rice, 5 μg: no",
     ]
 
 
@@ -437,5 +436,5 @@ def test_a_roman_numeral_adds_up_to_its_number(number):
 
 
 def test_real_files_keep_their_check_boxes_and_equations(public_data, read):
-    assert f"{UNCHECKED} Tea" in texts(read(public_data("samples/real-files/docx_checkboxes.docx")))
+    assert "Tea: no" in texts(read(public_data("samples/real-files/docx_checkboxes.docx")))
     assert "a^2+b^2=c^2 × 23" in texts(read(public_data("samples/real-files/equations.docx")))

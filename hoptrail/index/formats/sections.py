@@ -11,6 +11,7 @@ from hoptrail.core.passage import TableRow
 from hoptrail.core.text import WORD, split_sentences, terms
 from hoptrail.index.documents import Document, Section, bounded
 from hoptrail.index.formats.blocks import DATE, Block, Heading, LeftOut, Paragraph, Row, Table, tidy
+from hoptrail.index.formats.boxes import answered
 from hoptrail.index.formats.cutting import Cutter
 from hoptrail.index.formats.file import File
 
@@ -83,7 +84,7 @@ def _passages(
         rows = [row for row in run if isinstance(row, Row)]
         if not rows:
             for text, links, page in Cutter(follows_pronouns=named).cut(run):
-                yield Section(text, heading, links, page, subject, whole=True)
+                yield Section(answered(text), heading, links, page, subject, whole=True)
             continue
         table = rows[0].table
         places = (*names, _caption_beside(runs, at), table.caption)
@@ -91,8 +92,9 @@ def _passages(
         number = str(tables.setdefault(table, len(tables)))
         for row in rows:
             links = tuple(dict.fromkeys(row.links))
-            for part, text in enumerate(bounded(row.text)):
-                place = TableRow(number, row.number, table.rows, () if part else row.cells)
+            cells = tuple((header, answered(cell)) for header, cell in row.cells)
+            for part, text in enumerate(bounded(answered(row.text))):
+                place = TableRow(number, row.number, table.rows, () if part else cells)
                 yield Section(text, path, links, row.page, _as_name(row.name) or subject, place, whole=True)
 
 

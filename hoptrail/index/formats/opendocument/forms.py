@@ -19,11 +19,9 @@ def _shown(control: Element) -> str:
     # A box's "state" and "selected" are only what a reset would bring back.
     match local_name(control):
         case "checkbox":
-            return (
-                f"{CHECKED if attribute(control, 'form:current-state') == 'checked' else UNCHECKED} {label}"
-            )
+            return _box(attribute(control, "form:current-state") == "checked", label)
         case "radio":
-            return f"{CHECKED if _is_selected(control) else UNCHECKED} {label}"
+            return _box(_is_selected(control), label)
         case "listbox":
             return ", ".join(
                 attribute(o, "form:label") for o in children(control, "option") if _is_selected(o)
@@ -33,6 +31,11 @@ def _shown(control: Element) -> str:
         case "password" | "hidden" | "button":
             return ""
     return current(control, "value") or " ".join("".join(p.itertext()) for p in children(control, "p"))
+
+
+def _box(is_checked: bool, label: str) -> str:
+    """End a box's own label, or the next control's text would read as more of it."""
+    return (CHECKED if is_checked else UNCHECKED) + (f" {label};" if label else "")
 
 
 def _is_selected(element: Element) -> bool:

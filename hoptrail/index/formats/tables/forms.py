@@ -46,6 +46,8 @@ def is_form(lines: Sequence[Line]) -> bool:
     heads_figures = column_kind(cells[1] for cells in others) not in (Kind.TEXT, Kind.NOTHING)
     if is_label(value.text) or kind(value.text) is Kind.YEAR:
         return share > 0.6 and not (value.stands_out or heads_figures)
+    if value.emphasised and heads_figures:
+        return False
     return share >= (0.5 if is_label(label.text) and not value.stands_out else 0.7)
 
 
