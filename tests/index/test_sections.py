@@ -25,6 +25,7 @@ def note(tmp_path, read):
     [
         ("Clients/Acme_Ltd/lease.txt", "The rent is 5.", "Clients, Acme Ltd, lease"),
         ("lease_orrin.md", "# Lease\n## Rent\nThe rent is 5.", "lease orrin, Lease, Rent"),
+        ("Annual report 2023 v2.md", "# Annual Report 2023\nIt rained.", "v2, Annual Report 2023"),
         ("leases/lease.md", "# Lease agreement\nThe rent is 5.", "Lease agreement"),
     ],
 )

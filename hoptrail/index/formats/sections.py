@@ -16,6 +16,7 @@ from hoptrail.index.formats.cutting import Cutter
 from hoptrail.index.formats.file import File
 
 _LONGEST_NAME_WORDS, _LONGEST_CAPTION = 8, 200
+_MOST_REPEATED_WORDS = 2
 _OPENING_BLOCKS = 8
 _DATE_LINE = re.compile(
     rf"(?:dated?:? |minutes\b.{{0,80}}?(?: on| of|[,:–—-]) )?"
@@ -139,10 +140,14 @@ def _top_heading(blocks: Sequence[Heading | Paragraph]) -> str:
 
 
 def _context(file: File, title: str) -> tuple[str, ...]:
-    """List the file's folders and its name, but for those that the title already says."""
-    names = [*PurePosixPath(file.place).parent.parts, file.title]
-    said = set(terms(title))
-    return tuple(dict.fromkeys(tidy(name.replace("_", " ")) for name in names if set(terms(name)) - said))
+    """List the file's folders and its name, but for what the title already says."""
+    said, names = set(terms(title)), []
+    for name in (*PurePosixPath(file.place).parent.parts, file.title):
+        words = tidy(name.replace("_", " ")).split()
+        new = [word for word in words if not said.issuperset(terms(word))]
+        # "Annual report 2023 v2" adds only "v2" to its title, while "lease Orrin" reads better whole.
+        names.append(" ".join(new if len(words) - len(new) > _MOST_REPEATED_WORDS or not new else words))
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def _stated_date(blocks: Sequence[Heading | Paragraph]) -> str | None:
