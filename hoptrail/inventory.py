@@ -17,6 +17,7 @@ def prepare_models(settings: Settings, read: bool = True, explain: bool = True) 
 
     of_loop: dict[str, Form] = {TEACHER: "static", CROSS_ENCODER: "cross-encoder", EXTRACTOR: "extractor"}
     revisions = {name: prepared(name, form, "ctranslate2") for name, form in of_loop.items()}
+    converted(TEACHER, "encoder", settings)
     if read and not settings.reader_model:
         for name in generator_names(settings):
             revisions[name] = prepared(name, "generator")

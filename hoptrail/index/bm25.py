@@ -9,6 +9,7 @@ from typing import Self
 import tantivy
 from tantivy import Occur
 
+from hoptrail.core.identifiers import exact_terms
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import terms
 
@@ -30,7 +31,7 @@ class Query:
 
 def analyzed(passage: Passage) -> Analyzed:
     body = " ".join(filter(None, (*passage.context, passage.date, passage.section, passage.text)))
-    return " ".join(terms(passage.title)), " ".join(terms(body))
+    return " ".join(terms(passage.title)), " ".join([*terms(body), *exact_terms(passage)])
 
 
 def write_bm25(passages: Iterable[Analyzed], folder: Path | None, first: int = 0) -> tantivy.Index:

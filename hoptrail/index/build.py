@@ -27,7 +27,10 @@ from hoptrail.index.scanning import Source, as_text, resolved, under
 from hoptrail.index.sources import check_sources
 from hoptrail.index.survey import Survey
 from hoptrail.index.upgrading import ledger_of
-from hoptrail.runtime.embedder import load_embedder
+from hoptrail.runtime.embedder import STATIC, load_embedder
+from hoptrail.runtime.encoder import DEFAULT_TRANSFORMER, recorded_name
+
+_AFFORDABLE_PASSAGES = 80_000
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +49,8 @@ class Builder:
     skip_bad: bool = False
     within: Path | None = None
     """The only folder whose files may be read."""
+    embedder: str | None = None
+    """`static` or a sentence transformer. None takes the default transformer if the build can afford it."""
 
     def build(self, sources: Sequence[Path]) -> Outcome:
         """Replace the index's contents with what the sources hold, but for what was removed."""
@@ -137,10 +142,15 @@ class Builder:
                 if serving is None:
                     folder.publish(manifest)
                     log.info("The index can be searched now. Its vectors follow.")
-                manifest = generations.with_vectors(writer, manifest, earlier)
+                manifest = generations.with_vectors(writer, manifest, earlier, self._embedder_for(manifest))
             folder.publish(manifest)
             writer.journal.close(others_too=True)
             return reading.outcome(manifest, is_build=True)
+
+    def _embedder_for(self, manifest: Manifest) -> str:
+        if self.embedder:
+            return recorded_name(self.embedder)
+        return DEFAULT_TRANSFORMER if manifest.stored <= _AFFORDABLE_PASSAGES else STATIC
 
     def _given(self, paths: Sequence[Path]) -> list[Source]:
         """Download any named corpus. So call it only once the index is known to be writable."""

@@ -16,8 +16,8 @@ from hoptrail.index.folder import IndexFolder, Pin
 from hoptrail.index.manifest import Manifest
 from hoptrail.index.store import Store
 from hoptrail.index.titles import TitleTable, sorted_entries, title_entries
-from hoptrail.index.vectors import VectorIndex, last_vectors
-from hoptrail.runtime.embedder import Embedder, Vectors
+from hoptrail.index.vectors import StoredVectors, VectorIndex, last_vectors, read_vectors
+from hoptrail.runtime.embedder import STATIC, Embedder, Vectors
 
 # A name that more passages go by, such as "Introduction", identifies nothing.
 _MAX_PASSAGES_PER_NAME = 2000
@@ -34,6 +34,11 @@ class Corpus:
     vectors: VectorIndex | None
     removed: frozenset[int] = frozenset()
     pin: Pin | None = None
+    embedder: str = STATIC
+    """The model that made the vectors, which a query must use too."""
+    stored_vectors: StoredVectors | None = None
+    scope: tuple[int, ...] | None = None
+    """The only passages that may be found, in order."""
 
     @classmethod
     def open(cls, path: Path, settings: Settings | None = None) -> Self:
@@ -47,6 +52,7 @@ class Corpus:
     def load(cls, folder: IndexFolder, manifest: Manifest, settings: Settings) -> Self:
         bm25 = Bm25.open(folder.place(manifest.bm25))
         stored = [folder.place(segment.vectors) for segment in manifest.segments if segment.vectors]
+        counts = [segment.count for segment in manifest.segments if segment.vectors]
         latest = last_vectors(stored, manifest.faiss_lacks)
         return cls(
             generation=manifest.generation,
@@ -56,6 +62,8 @@ class Corpus:
             titles=TitleTable(TitleTable.read(folder.place(manifest.titles))),
             vectors=VectorIndex.open(folder.place(manifest.faiss), latest) if manifest.faiss else None,
             removed=frozenset(manifest.removed),
+            embedder=manifest.embedder or STATIC,
+            stored_vectors=StoredVectors(lambda at: read_vectors(stored[at]), counts) if stored else None,
         )
 
     @classmethod
@@ -73,11 +81,16 @@ class Corpus:
         return len(self.passages) - len(self.removed)
 
     def search(self, query: Query, limit: int) -> list[int]:
+        if self.scope and not query.within:
+            query = replace(query, within=self.scope)
         return self._first_live(partial(self.engine.search, query), limit)
 
     def nearest(self, vector: Vectors, limit: int) -> list[int]:
         if self.vectors is None or not vector.any():
             return []
+        if self.scope and self.stored_vectors:
+            best = (-self.stored_vectors.similarities(vector, self.scope)).argsort(kind="stable")
+            return self._live([self.scope[at] for at in best])[:limit]
         return self._first_live(partial(self.vectors.search, vector), limit)
 
     def named(self, keys: Sequence[str]) -> dict[str, list[int]]:
@@ -103,4 +116,8 @@ class Corpus:
 
     def _live(self, numbers: list[int]) -> list[int]:
         """The one filter that every candidate passes."""
-        return [number for number in numbers if number not in self.removed]
+        return [
+            number
+            for number in numbers
+            if number not in self.removed and (not self.scope or number in self.scope)
+        ]

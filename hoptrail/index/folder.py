@@ -20,7 +20,8 @@ from hoptrail.core.files import share_like_folder
 from hoptrail.core.text import ANALYZER
 from hoptrail.index.manifest import FORMAT, FileRecord, Manifest, Part, Segment, Versioned
 from hoptrail.index.store import Store, StoredSegment
-from hoptrail.runtime.embedder import EMBEDDER
+from hoptrail.runtime.embedder import STATIC
+from hoptrail.runtime.encoder import is_transformer
 
 BUILD_LOCK = "hoptrail.lock"
 
@@ -89,7 +90,9 @@ class IndexFolder:
 
     def check(self, manifest: Manifest, quickly: bool = False) -> None:
         """Refuse a generation that cannot be served. A quick check goes by the files' sizes alone."""
-        if manifest.analyzer != ANALYZER or manifest.embedder not in (None, EMBEDDER):
+        if manifest.analyzer != ANALYZER or not (
+            manifest.embedder in (None, STATIC) or is_transformer(manifest.embedder)
+        ):
             raise UnusableIndexError(
                 f"The index at {self.path} was made by a newer release; upgrade Hoptrail."
             )

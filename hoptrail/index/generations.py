@@ -16,7 +16,6 @@ from hoptrail.index.origins import Field
 from hoptrail.index.parts import PartWriter
 from hoptrail.index.scanning import Layout
 from hoptrail.index.store import Store
-from hoptrail.runtime.embedder import EMBEDDER
 
 # So many vectors take a fraction of a millisecond to search, and writing FAISS again takes far longer.
 _MOST_OUTSIDE_FAISS = 2000
@@ -35,10 +34,10 @@ def first(
     )
 
 
-def with_vectors(writer: PartWriter, lexical: Manifest, earlier: Manifest | None) -> Manifest:
-    known = earlier.segments if earlier and earlier.embedder == EMBEDDER else ()
-    segments = writer.embedded(lexical.segments, known)
-    changes = {"generation": new_generation_name(), "segments": segments, "embedder": EMBEDDER}
+def with_vectors(writer: PartWriter, lexical: Manifest, earlier: Manifest | None, embedder: str) -> Manifest:
+    known = earlier.segments if earlier and earlier.embedder == embedder else ()
+    segments = writer.embedded(lexical.segments, known, embedder)
+    changes = {"generation": new_generation_name(), "segments": segments, "embedder": embedder}
     return lexical.model_copy(update=changes | {"faiss": writer.vector_index(segments, None)})
 
 
@@ -54,8 +53,8 @@ def successor(
     """Make a generation without some passages and the redirects of some files, and with new segments."""
     folder, added = writer.folder, sum(segment.count for segment in new)
     present = Contents.of(folder, base).present & ~doomed
-    if base.faiss:
-        new = writer.embedded(new, base.segments)
+    if base.embedder:
+        new = writer.embedded(new, base.segments, base.embedder)
     # Format 1 does not say which file a redirect is from, so they go when all its files have been read again.
     is_all_read = not ledger.made and all(source.kind != "fixed" for source in ledger.sources)
     copier = Copier(folder, np.append(hashes(doomed_files), np.zeros(int(is_all_read), "<u8")))

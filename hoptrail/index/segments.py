@@ -18,7 +18,8 @@ from hoptrail.index.pieces import Piece, Problem
 from hoptrail.index.store import Packed, segment_files
 from hoptrail.index.titles import redirect_entries
 from hoptrail.runtime.devices import Device
-from hoptrail.runtime.embedder import Vectors, load_embedder
+from hoptrail.runtime.embedder import Vectors
+from hoptrail.runtime.encoder import load_encoder
 
 # About 40,000 encyclopedia paragraphs. A task holds one segment in memory.
 SEGMENT_BYTES = 20_000_000
@@ -96,5 +97,7 @@ def analyze(segment: Packed) -> list[Analyzed]:
     return list(map(analyzed, segment))
 
 
-def embed(settings: Settings, texts: Sequence[str]) -> Vectors | None:
-    return load_embedder(settings).embed_many(texts, Device.of(settings)).astype("<f2") if texts else None
+def embed(embedder: str, settings: Settings, texts: Sequence[str]) -> Vectors | None:
+    if not texts:
+        return None
+    return load_encoder(embedder, settings).embed_many(texts, Device.of(settings)).astype("<f2")

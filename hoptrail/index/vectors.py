@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ from hoptrail.runtime.embedder import Vectors
 
 # Up to here an exact search takes about a millisecond.
 EXACT_UP_TO = 30_000
-_LEAST_PROBES = 48
+_LEAST_PROBES, _MAPPED_SEGMENTS = 48, 16
 _TRAINING_POINTS_PER_LIST = 40
 
 
@@ -66,6 +67,23 @@ class KnownVectors:
             rows = numbers[owners == owner] - self._starts[owner]
             merged[np.flatnonzero(held)[owners == owner]] = read_vectors(self._folders[owner])[rows]
         return merged
+
+
+class StoredVectors:
+    """Every passage's own vector, by its number."""
+
+    def __init__(self, segment: Callable[[int], Vectors], counts: Sequence[int]) -> None:
+        # Each mapped file holds a descriptor.
+        self._segment, self._starts = lru_cache(_MAPPED_SEGMENTS)(segment), np.cumsum([0, *counts])
+
+    def similarities(self, vector: Vectors, numbers: Sequence[int]) -> Vectors:
+        """Return the cosine of the vector with each of some passages."""
+        wanted, cosines = np.asarray(numbers, dtype=np.intp), np.empty(len(numbers), np.float32)
+        owners = self._starts.searchsorted(wanted, "right") - 1
+        for owner in np.unique(owners):
+            own = owners == owner
+            cosines[own] = self._segment(owner)[wanted[own] - self._starts[owner]].astype(np.float32) @ vector
+        return cosines
 
 
 class VectorIndex:

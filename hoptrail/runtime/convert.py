@@ -41,6 +41,10 @@ def to_extractor(source: Path, output: Path) -> None:
     np.save(output / "head.npy", _head(model.qa_outputs))
 
 
+def to_encoder(source: Path, output: Path) -> None:
+    _to_int8(AutoModel.from_pretrained(source), AutoTokenizer.from_pretrained(source), output)
+
+
 def to_static(source: Path, output: Path) -> None:
     teacher, tokenizer = AutoModel.from_pretrained(source), AutoTokenizer.from_pretrained(source)
     distill_from_model(teacher, tokenizer, device="cpu", pca_dims=STATIC_DIMENSIONS).save_pretrained(output)
@@ -62,6 +66,7 @@ if __name__ == "__main__":
         "generator": to_generator,
         "extractor": to_extractor,
         "cross-encoder": to_cross_encoder,
+        "encoder": to_encoder,
         "static": to_static,
     }
     converters[form](Path(source), Path(output))

@@ -18,8 +18,8 @@ Vectors = NDArray[np.float32]
 Rows = NDArray[np.intp]
 
 TEACHER = "sentence-transformers/all-MiniLM-L6-v2"
-EMBEDDER = f"model2vec-256:{TEACHER}"
-"""Recorded in every index that has vectors."""
+STATIC = f"model2vec-256:{TEACHER}"
+"""What an index records for these vectors."""
 UNLISTED = -1
 """The row of zeros, for stop words and for words that the vocabulary lacks."""
 

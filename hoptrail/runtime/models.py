@@ -18,7 +18,7 @@ from hoptrail.core.errors import ModelError
 from hoptrail.core.files import share_like_folder
 from hoptrail.core.settings import Settings
 
-Form = Literal["generator", "extractor", "cross-encoder", "static"]
+Form = Literal["generator", "extractor", "cross-encoder", "encoder", "static"]
 
 _SMALL_FILES = ["*.json", "*.model", "*.spm", "vocab.txt", "merges.txt"]
 _WEIGHT_FILES = ["*model*.safetensors", "pytorch_model*.bin"]
