@@ -11,7 +11,7 @@ from hoptrail.eval.formats.format import Format
 from hoptrail.eval.formats.hieradate import HieraDate
 from hoptrail.eval.formats.hotpotqa import HotpotQA, MoreHopQA, TwoWiki
 from hoptrail.eval.formats.musique import MuSiQue
-from hoptrail.eval.formats.own import Own
+from hoptrail.eval.formats.own import DOCUMENT_FIELDS, Own
 from hoptrail.eval.formats.squad import Squad, SquadLines
 from hoptrail.eval.formats.wikihop import WikiHop
 from hoptrail.eval.records import Records
@@ -59,6 +59,8 @@ def _format(records: Records) -> Format:
         raise InputError(
             f"{records.path} is not in the layout of a known benchmark, and has no `question` field."
         )
+    if any(item.keys() & DOCUMENT_FIELDS for item in records.items):
+        return Own()
     # Test files have little but an id and a question.
     if isinstance(context := first.get("context"), dict) and "sentences" in context:
         return HotpotQA()

@@ -42,6 +42,12 @@ class Example:
     triples: tuple[Triple, ...] = ()
     choices: tuple[str, ...] = ()
     stated_hops: int = 0
+    within: tuple[str, ...] = ()
+    """The files or folders that the asker has in mind. They are part of the question, and no label."""
+    sources: tuple[str, ...] = ()
+    """The files that have the answer."""
+    evidence: tuple[str, ...] = ()
+    """Quotations from those files, any of which supports the answer."""
 
     @property
     def hops(self) -> int:

@@ -9,14 +9,20 @@ from hoptrail.eval.examples import Example
 from hoptrail.eval.formats.format import Format, Prediction, Record, Text, labels
 from hoptrail.eval.records import Records
 
+DOCUMENT_FIELDS = frozenset({"within", "sources", "evidence"})
+"""The fields that tie a question to the files of an index."""
+
+_Strings = tuple[str, ...] | str | None
+
 
 class _Question(Record):
     id: str | None = None
     type: Text = ""
     question: str
-    answers: tuple[str, ...] | str | None = Field(
-        default=None, validation_alias=AliasChoices("answers", "answer")
-    )
+    answers: _Strings = Field(default=None, validation_alias=AliasChoices("answers", "answer"))
+    within: _Strings = None
+    sources: _Strings = None
+    evidence: _Strings = None
 
 
 class Own(Format):
@@ -24,9 +30,20 @@ class Own(Format):
     scores_by_group = True
 
     def examples(self, records: Records) -> Iterator[Example]:
+        in_table = records.container == "table"
         for number, record in enumerate(records.each(_Question), 1):
-            answers = _answers(record, in_table=records.container == "table")
-            yield Example(record.id or str(number), record.question, answers, (), (), group=record.type)
+            yield Example(
+                record.id or str(number),
+                record.question,
+                # A blank is a missing label, while an empty list says that there is no answer.
+                answers=("",) if record.answers == () else _listed(record.answers, in_table),
+                context=(),
+                gold=(),
+                group=record.type,
+                within=_listed(record.within, in_table),
+                sources=_listed(record.sources, in_table),
+                evidence=_listed(record.evidence, in_table),
+            )
 
     def overlap(self, example: Example, prediction: Prediction) -> Overlap:
         """An answer such as "A" normalises to nothing, which the official scorers take for no answer."""
@@ -37,9 +54,7 @@ class Own(Format):
         return overlap
 
 
-def _answers(record: _Question, in_table: bool) -> tuple[str, ...]:
-    """A blank is a missing label, while an empty list says that there is no answer."""
-    if record.answers == ():
-        return ("",)
-    given = (record.answers,) if isinstance(record.answers, str) else record.answers or ()
+def _listed(value: _Strings, in_table: bool) -> tuple[str, ...]:
+    """Give a field's strings without the blank ones. In a table's cell, `|` separates them."""
+    given = (value,) if isinstance(value, str) else value or ()
     return labels(*(a.strip() for cell in given for a in cell.split("|"))) if in_table else labels(*given)
