@@ -1,6 +1,6 @@
 """`Hoptrail`: a corpus, the loop, a reader and a summarizer behind `ask` and `search`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property
@@ -36,6 +36,8 @@ from hoptrail.runtime.embedder import load_embedder
 
 SAMPLE = "sample"
 SAMPLE_PASSAGES = PACKAGE_DIR / SAMPLE / "passages.jsonl"
+
+Paths = Iterable[str | PathLike[str]] | str | PathLike[str]
 
 
 class Hoptrail:
@@ -73,9 +75,9 @@ class Hoptrail:
         return cls(Corpus.in_memory(sample, load_embedder(settings), SAMPLE), settings, reader)
 
     @classmethod
-    def over(cls, documents: Iterable[Document], settings: Settings) -> Self:
-        """Search a few documents in memory, with no index."""
-        return cls(Corpus.in_memory(documents, load_embedder(settings)), settings)
+    def over(cls, documents: Iterable[Document], settings: Settings, paths: Sequence[Path] = ()) -> Self:
+        """Search a few documents in memory, with no index. `paths` are where they were read from."""
+        return cls(Corpus.in_memory(documents, load_embedder(settings), paths=paths), settings)
 
     def with_loop(self, loop: Loop) -> Self:
         """The same corpus and caches under a variant of the loop."""
@@ -91,9 +93,10 @@ class Hoptrail:
         timeout: float | None = None,
         passages: Iterable[object] | None = None,
         history: Iterable[object] = (),
+        within: Paths = (),
     ) -> SearchResult:
         """Find the chain of passages that answers the question, and the `top` best passages."""
-        request = Search.of(question, passages=passages, history=history)
+        request = Search.of(question, passages=passages, history=history, within=_names(within))
         return self.retrieve(request, top, timeout).result
 
     def ask(
@@ -107,13 +110,20 @@ class Hoptrail:
         choices: Iterable[str] = (),
         passages: Iterable[object] | None = None,
         history: Iterable[object] = (),
+        within: Paths = (),
     ) -> Answer:
         """Answer with evidence. With `abstain`, there is no answer where the corpus seems to lack it.
 
         The answer is one of `choices`, if there are any. `passages` (strings, or objects with `title` and
         `text`) are searched instead of the corpus. `history` has earlier answers, or pairs of strings.
+        `within` has the only files and folders to search.
         """
-        forms: dict[str, Any] = {"choices": choices, "passages": passages, "history": history}
+        forms: dict[str, Any] = {
+            "choices": choices,
+            "passages": passages,
+            "history": history,
+            "within": within,
+        }
         *_, answer = self.stream(
             question, top=top, explain=explain, abstain=abstain, timeout=timeout, **forms
         )
@@ -131,9 +141,12 @@ class Hoptrail:
         choices: Iterable[str] = (),
         passages: Iterable[object] | None = None,
         history: Iterable[object] = (),
+        within: Paths = (),
     ) -> Iterator[HopEvent | Answer]:
         """As `ask`, with an event after each hop and the answer last. Stop iterating to cancel."""
-        request = Request.of(question, choices=choices, passages=passages, history=history)
+        request = Request.of(
+            question, choices=choices, passages=passages, history=history, within=_names(within)
+        )
         for event in self.answering(request, top, explain, abstain, timeout):
             if isinstance(event, HopEvent) or event.explanation_kind or not explain:
                 yield event
@@ -178,13 +191,27 @@ class Hoptrail:
 
     def _analyzed(self, request: Search) -> Question:
         text = shortened(blank_as_question(standalone(check_question(request.question), request.history)))
-        if request.passages is None:
-            return Question(text, self.lexicon)
-        return Question(text, self.over(own_documents(request.passages), self.settings).lexicon)
+        return Question(text, self._lexicon_for(request))
+
+    def _lexicon_for(self, request: Search) -> Lexicon:
+        """Return the lexicon of the corpus that a request searches."""
+        if request.passages is not None:
+            return self.over(own_documents(request.passages), self.settings).lexicon
+        if not request.within:
+            return self.lexicon
+        confined = copy(self.lexicon)  # which shares the whole corpus's statistics and caches
+        confined.corpus = self.corpus.within(request.within)
+        return confined
 
 
 def own_documents(passages: Iterable[OwnPassage]) -> list[Document]:
     return [replace(Document.of(p.title, p.text), source=f"passage {n}") for n, p in enumerate(passages, 1)]
+
+
+def _names(paths: Paths) -> list[object]:
+    """Take one path as a list of one. Whatever is no path is left for the request to refuse."""
+    several = [paths] if isinstance(paths, str) or not isinstance(paths, Iterable) else paths
+    return [fspath(path) if isinstance(path, PathLike) else path for path in several]
 
 
 @cache

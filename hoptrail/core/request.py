@@ -19,6 +19,8 @@ from hoptrail.core.limits import (
     MAX_CHOICES,
     MAX_OWN_CHARS,
     MAX_OWN_PASSAGES,
+    MAX_PATH_CHARS,
+    MAX_PATHS,
     MAX_QUESTION_CHARS,
     MAX_TURNS,
     check_question,
@@ -42,12 +44,18 @@ def _check_choice(choice: str) -> None:
         raise InputError("A choice needs a letter or a digit.")
 
 
+def _check_path(path: str) -> None:
+    if not path.strip():
+        raise InputError("A path is empty; name a file or a folder.")
+
+
 Question = Annotated[
     str,
     _accepted_by(check_question),
     Field(json_schema_extra={"minLength": 1, "maxLength": MAX_QUESTION_CHARS}),
 ]
 Choice = Annotated[str, Field(max_length=MAX_CHOICE_CHARS), _accepted_by(_check_choice)]
+ScopePath = Annotated[str, Field(max_length=MAX_PATH_CHARS), _accepted_by(_check_path)]
 
 
 class Turn(BaseModel):
@@ -90,6 +98,11 @@ class Search(BaseModel):
     history: list[Turn] = Field(
         default=[], max_length=MAX_TURNS, description="Earlier turns, the latest last."
     )
+    within: list[ScopePath] = Field(
+        default=[],
+        max_length=MAX_PATHS,
+        description="Search only these files and folders, each by its path within its source folder.",
+    )
 
     @classmethod
     def of(cls, question: str, **fields: Any) -> Self:
@@ -107,6 +120,12 @@ class Search(BaseModel):
         if sum(len(passage.text) for passage in passages or ()) > MAX_OWN_CHARS:
             raise ValueError(f"They have more than {MAX_OWN_CHARS:,} characters; index them instead")
         return passages
+
+    @model_validator(mode="after")
+    def _have_one_corpus(self) -> Self:
+        if self.passages and self.within:
+            raise ValueError("`within` names files of the index, which `passages` replace; give only one")
+        return self
 
 
 class Request(Search):

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,7 @@ from tantivy import Occur
 from hoptrail.core.identifiers import exact_terms
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import terms
+from hoptrail.index.scope import Scope
 
 Terms = tuple[tuple[str, float], ...]
 Analyzed = tuple[str, str]
@@ -27,6 +29,8 @@ class Query:
     terms: Terms = ()
     phrase: tuple[str, ...] = ()
     within: tuple[int, ...] = ()
+    scope: Scope | None = None
+    """Unlike `within`, it makes no passage a hit that has none of the terms."""
 
 
 def analyzed(passage: Passage) -> Analyzed:
@@ -91,10 +95,23 @@ class Bm25:
             clauses.append((Occur.Must, self._term("all", query.phrase[0])))
         if query.within:
             clauses.append((Occur.Must, tantivy.Query.term_set_query(self._schema, "number", query.within)))
-        hits = self._searcher.search(tantivy.Query.boolean_query(clauses), limit, count=False).hits
+        wanted = tantivy.Query.boolean_query(clauses)
+        if query.scope:
+            wanted = tantivy.Query.boolean_query(
+                [(Occur.Must, wanted), (Occur.Must, self._inside(query.scope))]
+            )
+        hits = self._searcher.search(wanted, limit, count=False).hits
         numbers = self._searcher.fast_field_values("number", [address for _, address in hits])
         ranked = sorted((-score, int(number or 0)) for (score, _), number in zip(hits, numbers, strict=True))
         return [number for _, number in ranked]
+
+    def _inside(self, scope: Scope) -> tantivy.Query:
+        ranges, rest = scope.clauses
+        between = partial(tantivy.Query.range_query, self._schema, "number", tantivy.FieldType.Integer)
+        parts = [between(start, end - 1, use_inverted_index=True) for start, end in ranges]
+        parts += [tantivy.Query.term_set_query(self._schema, "number", rest)] if rest else []
+        either = tantivy.Query.boolean_query([(Occur.Should, part) for part in parts])
+        return tantivy.Query.const_score_query(either, 0.0)
 
     def _term(self, field: str, term: str) -> tantivy.Query:
         return tantivy.Query.term_query(self._schema, field, term, index_option="freq")

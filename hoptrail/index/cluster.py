@@ -15,11 +15,13 @@ from hoptrail.core.addresses import without_secrets
 from hoptrail.core.errors import EngineError
 from hoptrail.core.settings import Settings
 from hoptrail.index.bm25 import Analyzed, Query
+from hoptrail.index.scope import Scope
 
 CLUSTER_PART = "cluster"
 
 _NAME = "name.txt"
 _MOST_HITS = 1_000_000
+_MOST_TERMS = 65_536  # the default of index.max_terms_count
 _TEXT = {"type": "text", "analyzer": "whitespace"}
 _MAPPINGS = {
     "dynamic": "strict",
@@ -158,7 +160,8 @@ class ClusterIndex:
         ]
         must = [{"match_phrase": {"all": " ".join(query.phrase)}}] if query.phrase else []
         within = [{"ids": {"values": [*map(str, query.within)]}}] if query.within else []
-        clauses = {"should": should, "must": must, "filter": [self._own, *within]}
+        inside = [_inside(query.scope)] if query.scope else []
+        clauses = {"should": should, "must": must, "filter": [self._own, *within, *inside]}
         if not (should or must or within):
             return []
         body = {
@@ -179,6 +182,13 @@ class ClusterIndex:
         if reply.get("timed_out") or reply["_shards"]["successful"] < reply["_shards"]["total"]:
             raise EngineError(f"Some shards of {self.name} did not answer; check the cluster's health.")
         return reply
+
+
+def _inside(scope: Scope) -> dict[str, Any]:
+    ranges, rest = scope.clauses
+    between = [{"range": {"number": {"gte": start, "lt": end}}} for start, end in ranges]
+    listed = [{"terms": {"number": rest[at : at + _MOST_TERMS]}} for at in range(0, len(rest), _MOST_TERMS)]
+    return {"bool": {"should": [*between, *listed], "minimum_should_match": 1}}
 
 
 def _reason(reply: Any) -> str:

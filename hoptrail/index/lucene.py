@@ -7,8 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from hoptrail.core.errors import UnusableIndexError
 from hoptrail.index.bm25 import Analyzed, Query
+from hoptrail.index.scope import Scope
 
 _BUFFER_MEGABYTES = 256.0
 # pyjnius binds a method to whichever object it was last looked up on, in any thread.
@@ -94,7 +97,27 @@ class Lucene:
             for number in query.within:
                 numbers.add(_java("util.BytesRef")(str(number).encode()))
             builder.add(_java("search.TermInSetQuery")("number", numbers), occur.FILTER)
-        return [int(hit.doc) for hit in self._searcher.search(builder.build(), limit).scoreDocs]
+        wanted = builder.build()
+        top = (
+            self._top_inside(query.scope, wanted, limit)
+            if query.scope
+            else self._searcher.search(wanted, limit)
+        )
+        return [int(hit.doc) for hit in top.scoreDocs]
+
+    def _top_inside(self, scope: Scope, query: Any, limit: int) -> Any:
+        """Score only some ranges of documents, which takes no clause however many there are."""
+        collector = _java("search.TopScoreDocCollectorManager")(limit, limit).newCollector()
+        weight = self._searcher.createWeight(self._searcher.rewrite(query), collector.scoreMode(), 1.0)
+        for leaf in self._searcher.getIndexReader().leaves().toArray():
+            first, size = leaf.docBase, leaf.reader().maxDoc()
+            starts, ends = (scope.starts - first).clip(0, size), (scope.ends - first).clip(0, size)
+            ranges = np.column_stack([starts, ends])[starts < ends].tolist()
+            if ranges and (scorer := weight.bulkScorer(leaf)):
+                hits = collector.getLeafCollector(leaf)
+                for start, end in ranges:
+                    scorer.score(hits, None, start, end)
+        return collector.topDocs()
 
 
 def _close(reader: Any) -> None:

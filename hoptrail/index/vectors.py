@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hoptrail.index.hashing import Hashes, array_bytes, positions
+from hoptrail.index.scope import Scope
 from hoptrail.runtime.embedder import Vectors
 
 # Up to here an exact search takes about a millisecond.
@@ -31,15 +32,6 @@ def read_keys(folder: Path) -> Hashes:
 def read_vectors(folder: Path) -> Vectors:
     vectors: Vectors = np.load(folder / "vectors.npy", mmap_mode="r")
     return vectors
-
-
-def last_vectors(folders: Sequence[Path], count: int) -> Vectors | None:
-    """Read the last vectors of some parts that lie end to end."""
-    found: list[Vectors] = []
-    for folder in reversed(folders):
-        if wanted := count - sum(map(len, found)):
-            found.insert(0, read_vectors(folder)[-wanted:])
-    return np.concatenate(found, dtype=np.float32) if found else None
 
 
 class KnownVectors:
@@ -72,18 +64,32 @@ class KnownVectors:
 class StoredVectors:
     """Every passage's own vector, by its number."""
 
-    def __init__(self, segment: Callable[[int], Vectors], counts: Sequence[int]) -> None:
+    def __init__(self, parts: Sequence[tuple[Path, int]]) -> None:
+        """`parts` lie end to end. Each is a folder and the number of its vectors."""
+        self._starts = np.cumsum([0, *(count for _, count in parts)])
         # Each mapped file holds a descriptor.
-        self._segment, self._starts = lru_cache(_MAPPED_SEGMENTS)(segment), np.cumsum([0, *counts])
+        self._part = lru_cache(_MAPPED_SEGMENTS)(lambda place: read_vectors(parts[place][0]))
+
+    def last(self, count: int) -> Vectors | None:
+        return self._rows(np.arange(self._starts[-1] - count, self._starts[-1])) if count else None
 
     def similarities(self, vector: Vectors, numbers: Sequence[int]) -> Vectors:
         """Return the cosine of the vector with each of some passages."""
-        wanted, cosines = np.asarray(numbers, dtype=np.intp), np.empty(len(numbers), np.float32)
-        owners = self._starts.searchsorted(wanted, "right") - 1
+        return self._rows(np.asarray(numbers)) @ vector if len(numbers) else np.empty(0, np.float32)
+
+    def nearest(self, vector: Vectors, numbers: Sequence[int], limit: int) -> list[int]:
+        """Select the most similar of some passages."""
+        best = np.argsort(-self.similarities(vector, numbers), kind="stable")[:limit]
+        return [numbers[place] for place in best]
+
+    def _rows(self, numbers: NDArray[np.intp]) -> Vectors:
+        numbers = numbers.astype(np.intp)
+        owners = self._starts.searchsorted(numbers, "right") - 1
+        rows = np.empty((len(numbers), self._part(owners[0]).shape[1]), np.float32)
         for owner in np.unique(owners):
-            own = owners == owner
-            cosines[own] = self._segment(owner)[wanted[own] - self._starts[owner]].astype(np.float32) @ vector
-        return cosines
+            is_own = owners == owner
+            rows[is_own] = self._part(owner)[numbers[is_own] - self._starts[owner]]
+        return rows
 
 
 class VectorIndex:
@@ -129,16 +135,30 @@ class VectorIndex:
     def count(self) -> int:
         return int(self._index.ntotal) + len(self._latest)
 
-    def search(self, vector: Vectors, limit: int) -> list[int]:
+    def search(self, vector: Vectors, limit: int, scope: Scope | None = None) -> list[int]:
         import faiss
 
         faiss.omp_set_num_threads(1)  # per calling thread; one query is too small to share
-        (scores,), (numbers,) = self._index.search(vector[None], limit)
+        (scores,), (numbers,) = self._index.search(
+            vector[None], limit, params=scope and self._confined(scope)
+        )
         if len(self._latest):
-            scores = np.concatenate([scores, self._latest @ vector])
-            numbers = np.concatenate([numbers, self._index.ntotal + np.arange(len(self._latest))])
+            latest = self._index.ntotal + np.arange(len(self._latest))
+            inside = scope.holds(latest) if scope else slice(None)
+            scores = np.concatenate([scores, (self._latest @ vector)[inside]])
+            numbers = np.concatenate([numbers, latest[inside]])
             numbers = numbers[np.argsort(-scores, kind="stable")[:limit]]
         return [int(number) for number in numbers if number >= 0]
+
+    def _confined(self, scope: Scope) -> Any:
+        """Probe more lists for a smaller scope, so that about as many vectors are compared as ever."""
+        import faiss
+
+        selector, lists = faiss.IDSelectorBitmap(scope.bitmap), faiss.try_extract_index_ivf(self._index)
+        if lists is None:
+            return faiss.SearchParameters(sel=selector)
+        probes = min(lists.nlist, lists.nprobe * self.count() // len(scope))
+        return faiss.SearchParametersIVF(sel=selector, nprobe=probes)
 
 
 def _lists(total: int) -> int:

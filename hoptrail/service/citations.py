@@ -22,7 +22,8 @@ def with_relative_sources(corpus: Corpus, folder: IndexFolder) -> Corpus:
     addresses = (urlsplit(source) for source in manifest.sources)
     paths = (shown(unquote(a.path, errors="surrogateescape")) for a in addresses if a.scheme == "file")
     assert isinstance(corpus.passages, Store)
-    return replace(corpus, passages=_RelativeStore(corpus.passages.segments, frozenset(map(PurePath, paths))))
+    store = _RelativeStore(corpus.passages.segments, frozenset(map(PurePath, paths)))
+    return replace(corpus, passages=store, private=True)
 
 
 @dataclass(frozen=True)
