@@ -59,7 +59,9 @@ def evaluate(
     retrieval_only: Annotated[bool, typer.Option("--retrieval-only", help="Score the search alone.")] = False,
     ablation: Annotated[bool, typer.Option("--ablation", help="Score each part of the search.")] = False,
     explain: Annotated[bool, typer.Option(help="Explain each answer, and score the explanations.")] = True,
-    abstain: Annotated[bool | None, typer.Option(help="Default: if some questions have no answer.")] = None,
+    abstain: Annotated[
+        bool | None, typer.Option(help="Default: if some questions have no answer, or name their documents.")
+    ] = None,
     judge: Annotated[bool, typer.Option("--judge", help="Have models judge the explanations too.")] = False,
     derivations: Annotated[
         Path | None, typer.Option(metavar="FILE", help="R4C's derivations, to compare explanations with.")

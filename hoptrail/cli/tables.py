@@ -9,8 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from hoptrail.cli.console import plain
+from hoptrail.eval.documents import OUTCOMES
 from hoptrail.eval.explanations import EXPLANATION_FIGURES
-from hoptrail.eval.retrieval import RETRIEVAL_FIGURES
+from hoptrail.eval.retrieval import HIT_FIGURES, RETRIEVAL_FIGURES
 
 Row = Mapping[str, Any]
 
@@ -41,6 +42,8 @@ def evaluation_view(scores: Row) -> Group:
         )
     if "labelled" in scores and scores["labelled"] < scores["questions"]:
         parts.append(plain(f"The answers are scored on the {scores['labelled']:,} that have labels."))
+    if "wrong" in scores:
+        parts.append(_outcomes(scores))
     if "intervals" in scores:
         parts.append(_official(scores))
     parts += [
@@ -49,8 +52,7 @@ def evaluation_view(scores: Row) -> Group:
         if by in scores
     ]
     if overall := scores.get("retrieval"):
-        rows = (overall["by_hops"] if len(overall["by_hops"]) > 1 else {}) | {"all": overall}
-        parts.append(_rows("Gold hops", rows, RETRIEVAL_FIGURES, intervals=False))
+        parts.append(_retrieval(overall))
     if explained := scores.get("explanations"):
         parts.append(table := _table("Explanations", "Questions", "%"))
         for name, label in EXPLANATION_FIGURES.items():
@@ -60,9 +62,10 @@ def evaluation_view(scores: Row) -> Group:
 
 
 def ablation_view(variants: Mapping[str, Row]) -> Table:
-    table = _table("", *RETRIEVAL_FIGURES.values())
+    figures = RETRIEVAL_FIGURES if any("by_hops" in row for row in variants.values()) else HIT_FIGURES
+    table = _table("", *figures.values())
     for label, row in variants.items():
-        table.add_row(label, *(_percent(row[name]) for name in RETRIEVAL_FIGURES))
+        table.add_row(label, *(_percent(row[name]) for name in figures))
     return table
 
 
@@ -86,6 +89,25 @@ def probe_view(scores: Mapping[str, Row]) -> Group:
         for steps, shares in confusion.items():
             tables[-1].add_row(steps, *map(_percent, shares.values()))
     return Group(*tables)
+
+
+def _outcomes(scores: Row) -> Table:
+    table = _table("Answers", "Questions", "Answerable", *OUTCOMES.values())
+    for label, row in _parts_and_all(scores, "by_group").items():
+        counts = (f"{row[name]:,}" for name in ("questions", "answerable"))
+        table.add_row(plain(label), *counts, *_cells(row, OUTCOMES, True))
+    return table
+
+
+def _retrieval(scores: Row) -> Table:
+    if "by_hops" in scores:
+        return _rows("Gold hops", _parts_and_all(scores, "by_hops"), RETRIEVAL_FIGURES, intervals=False)
+    return _rows("With evidence", _parts_and_all(scores, "by_group"), HIT_FIGURES)
+
+
+def _parts_and_all(scores: Row, split: str) -> dict[str, Row]:
+    parts = scores.get(split, {})
+    return (parts if len(parts) > 1 else {}) | {"all": scores}
 
 
 def _official(scores: Row) -> Table:

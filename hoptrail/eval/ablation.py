@@ -9,6 +9,7 @@ from typing import Any
 from hoptrail.api import Hoptrail
 from hoptrail.core.answer import RankedPassage, SearchResult
 from hoptrail.core.limits import DEFAULT_TOP
+from hoptrail.core.request import Search
 from hoptrail.core.tasks import Progress, TaskMap, tracked
 from hoptrail.core.text import terms
 from hoptrail.eval import retrieval
@@ -17,7 +18,7 @@ from hoptrail.eval.system import System, Task
 from hoptrail.index.bm25 import Query
 from hoptrail.pipeline import Loop
 from hoptrail.retriever.candidates import Via
-from hoptrail.runtime.embedder import load_embedder
+from hoptrail.runtime.encoder import load_encoder
 
 _SOURCES = {
     "titles in the question": {Via.TITLE},
@@ -45,9 +46,9 @@ def ablate(
 def _variants(system: System, task: Task) -> dict[str, SearchResult]:
     hoptrail = system.hoptrail(task)
     looped = {
-        name: hoptrail.with_loop(loop).search(task.request.question) for name, loop in _loops(hoptrail.loop)
+        name: hoptrail.with_loop(loop).retrieve(task.request).result for name, loop in _loops(hoptrail.loop)
     }
-    return dict(_plain_searches(hoptrail, task.request.question)) | looped
+    return dict(_plain_searches(hoptrail, task.request)) | looped
 
 
 def _loops(whole: Loop) -> Iterator[tuple[str, Loop]]:
@@ -59,15 +60,15 @@ def _loops(whole: Loop) -> Iterator[tuple[str, Loop]]:
     yield "Loop, cross-encoder, reader", whole
 
 
-def _plain_searches(hoptrail: Hoptrail, question: str) -> Iterator[tuple[str, SearchResult]]:
-    corpus = hoptrail.corpus
+def _plain_searches(hoptrail: Hoptrail, request: Search) -> Iterator[tuple[str, SearchResult]]:
+    corpus, question = hoptrail.corpus.within(request.within), request.question
     bm25 = corpus.search(Query(tuple((term, 1.0) for term in dict.fromkeys(terms(question)))), _FUSED_HITS)
-    dense = corpus.nearest(load_embedder(hoptrail.settings).embed([question])[0], _FUSED_HITS)
+    dense = corpus.nearest(load_encoder(corpus.embedder, hoptrail.settings).embed([question])[0], _FUSED_HITS)
     fused: dict[int, float] = defaultdict(float)
     for rank, number in [*enumerate(bm25, 1), *enumerate(dense, 1)]:
         fused[number] += 1 / (_FUSION_CONSTANT + rank)
     hybrid = sorted(fused, key=lambda number: -fused[number])
     for name, numbers in (("BM25", bm25), ("Dense", dense), ("Hybrid", hybrid)):
         found = (corpus.passages[number] for number in numbers[:DEFAULT_TOP])
-        passages = tuple(RankedPassage(p.id, p.title, p.text, 0) for p in found)
+        passages = tuple(RankedPassage(p.id, p.title, p.text, 0, p.source, p.section, p.page) for p in found)
         yield name, SearchResult(question, (), passages, 0, corpus.generation, {})

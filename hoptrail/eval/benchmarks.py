@@ -11,7 +11,7 @@ from hoptrail.eval.formats.format import Format
 from hoptrail.eval.formats.hieradate import HieraDate
 from hoptrail.eval.formats.hotpotqa import HotpotQA, MoreHopQA, TwoWiki
 from hoptrail.eval.formats.musique import MuSiQue
-from hoptrail.eval.formats.own import DOCUMENT_FIELDS, Own
+from hoptrail.eval.formats.own import Own, names_documents
 from hoptrail.eval.formats.squad import Squad, SquadLines
 from hoptrail.eval.formats.wikihop import WikiHop
 from hoptrail.eval.records import Records
@@ -35,7 +35,7 @@ _SIGNS: list[tuple[set[str], type[Format]]] = [
 class Benchmark:
     format: Format
     examples: list[Example]
-    has_unanswerable: bool
+    expects_abstention: bool
 
 
 def read_benchmark(path: Path) -> Benchmark:
@@ -47,8 +47,8 @@ def read_benchmark(path: Path) -> Benchmark:
         if example.id in ids:
             raise InputError(f"{path} has two questions with the id {example.id}; give each its own.")
         ids.add(example.id)
-    unanswerable = format.expects_abstention(records) or any(e.answers == ("",) for e in examples)
-    return Benchmark(format, examples, unanswerable)
+    abstain = format.expects_abstention(records) or any(e.answers == ("",) for e in examples)
+    return Benchmark(format, examples, abstain)
 
 
 def _format(records: Records) -> Format:
@@ -59,7 +59,7 @@ def _format(records: Records) -> Format:
         raise InputError(
             f"{records.path} is not in the layout of a known benchmark, and has no `question` field."
         )
-    if any(item.keys() & DOCUMENT_FIELDS for item in records.items):
+    if names_documents(records):
         return Own()
     # Test files have little but an id and a question.
     if isinstance(context := first.get("context"), dict) and "sentences" in context:

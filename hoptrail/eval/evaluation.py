@@ -29,7 +29,7 @@ class Evaluation:
     run: Run
     limit: int | None = None
     abstain: bool | None = None
-    """None abstains only if the file has questions without an answer."""
+    """None leaves it to the file."""
     derivations: Mapping[str, Sequence[Derivation]] = field(default_factory=dict)
     judge: bool = False
 
@@ -57,8 +57,10 @@ class Evaluation:
 
     def ablation(self) -> dict[str, Any]:
         benchmark, run = self._prepared()
-        if not any(example.gold for example in benchmark.examples):
-            raise InputError(f"{self.questions} names no gold passages, so retrieval cannot be scored.")
+        if not any(example.has_retrieval_labels for example in benchmark.examples):
+            raise InputError(
+                f"{self.questions} names no gold passages or evidence, so retrieval cannot be scored."
+            )
         run.folder.path.mkdir(parents=True, exist_ok=True)
         table = ablate(benchmark.examples, run.system, run.spread, run.progress, run.seed)
         run.folder.write_json("ablation.json", table)
@@ -71,7 +73,7 @@ class Evaluation:
             raise InputError(
                 f"{path} lists only gold paragraphs, so it has no distractor setting; use --index."
             )
-        abstain = benchmark.has_unanswerable if self.abstain is None else self.abstain
+        abstain = benchmark.expects_abstention if self.abstain is None else self.abstain
         examples = benchmark.examples[: self.limit]
         return replace(benchmark, examples=examples), replace(
             self.run, system=replace(system, abstain=abstain)
@@ -105,7 +107,7 @@ class Evaluation:
     ) -> None:
         figures = {mark.example.id: mark.figures for mark, _ in graded}
         for example, result in zip(examples, results, strict=True):
-            if example.gold:
+            if example.has_retrieval_labels:
                 figures[example.id] = figures.get(example.id, {}) | retrieval.question_figures(
                     example, result
                 )

@@ -55,6 +55,10 @@ class Example:
         return self.stated_hops or len(self.gold)
 
     @property
+    def has_retrieval_labels(self) -> bool:
+        return bool(self.gold or self.evidence)
+
+    @property
     def gold_passages(self) -> list[Passage]:
         return [passage for gold in self.gold for passage in Document.of(gold.title, gold.text).passages()]
 

@@ -7,9 +7,8 @@ from typing import Literal
 from hoptrail.core.answer import Answer, Hop, RankedPassage
 from hoptrail.core.limits import DEFAULT_TOP
 from hoptrail.core.subjects import mentions
-from hoptrail.eval.answers import RIGHT_ABOVE
 from hoptrail.eval.examples import Example
-from hoptrail.eval.retrieval import is_gold
+from hoptrail.eval.retrieval import is_gold, is_relevant
 from hoptrail.eval.scoring import Marked
 
 Cause = Literal["retrieval", "stopping", "reading"]
@@ -24,7 +23,7 @@ class Mistake:
 
 
 def mistakes(graded: Sequence[Graded]) -> list[Mistake]:
-    wrong = ((mark.example, answer) for mark, answer in graded if mark.overlap.f1 <= RIGHT_ABOVE)
+    wrong = ((mark.example, answer) for mark, answer in graded if mark.is_mistake)
     return [Mistake(example, answer, cause(example, answer)) for example, answer in wrong]
 
 
@@ -32,6 +31,10 @@ def cause(example: Example, answer: Answer) -> Cause:
     ranked = answer.passages[:DEFAULT_TOP]
     if not any(example.answers):
         return "reading"
+    if example.evidence:
+        if any(is_relevant(hop, example) for hop in answer.chain):
+            return "reading"
+        return "stopping" if any(is_relevant(passage, example) for passage in ranked) else "retrieval"
     if not example.gold:  # all that can be known is where the answer's words are
         closed = example.answers[0].lower() in ("yes", "no") and answer.chain
         if closed or _states(answer.chain, example):

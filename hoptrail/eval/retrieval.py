@@ -1,5 +1,6 @@
-"""How well the loop found the gold passages."""
+"""How well the loop found the gold passages, or the evidence."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from html import unescape
 from statistics import fmean
@@ -7,6 +8,7 @@ from typing import Any
 
 from hoptrail.core.answer import Hop, RankedPassage, SearchResult
 from hoptrail.core.passage import Passage
+from hoptrail.eval.documents import is_hit
 from hoptrail.eval.examples import Example, Paragraph
 from hoptrail.eval.intervals import summary
 
@@ -17,6 +19,7 @@ RETRIEVAL_FIGURES = {
     "chain_em": "Chain EM",
     "hop_accuracy": "Hop count",
 }
+HIT_FIGURES = {"hit@1": "Hit@1", "hit@5": "Hit@5"}
 
 
 def is_gold(found: Hop | RankedPassage | Passage, gold: Paragraph) -> bool:
@@ -27,7 +30,24 @@ def is_gold(found: Hop | RankedPassage | Passage, gold: Paragraph) -> bool:
     return not isinstance(gold.text, str) or have in want or want in have
 
 
+def is_relevant(found: Hop | RankedPassage | Passage, example: Example) -> bool:
+    """Tell whether a passage is gold or a hit. Its heading is what a result shows: its title and section."""
+    heading = f"{found.title} {found.section or ''}"
+    return any(is_gold(found, gold) for gold in example.gold) or is_hit(
+        example, found.source, heading, found.text
+    )
+
+
+def hit_figures(example: Example, ranked: Sequence[RankedPassage | Passage]) -> dict[str, float]:
+    hits = [is_relevant(passage, example) for passage in ranked[:5]]
+    return {"hit@1": float(any(hits[:1])), "hit@5": float(any(hits))}
+
+
 def question_figures(example: Example, result: SearchResult) -> dict[str, float]:
+    return _gold_figures(example, result) if example.gold else hit_figures(example, result.passages)
+
+
+def _gold_figures(example: Example, result: SearchResult) -> dict[str, float]:
     def recall(passages: Sequence[Hop | RankedPassage]) -> float:
         return fmean(any(is_gold(found, gold) for found in passages) for gold in example.gold)
 
@@ -43,12 +63,13 @@ def question_figures(example: Example, result: SearchResult) -> dict[str, float]
 
 
 def score(examples: Sequence[Example], results: Sequence[SearchResult], seed: int = 0) -> dict[str, Any]:
-    """Means over the questions that have gold passages, in all and by their number."""
-    rows = [(len(e.gold), question_figures(e, r)) for e, r in zip(examples, results, strict=True) if e.gold]
-    if not rows:
+    """Give the means over the labelled questions, in all and by their number of gold passages or type."""
+    labelled = [(e, r) for e, r in zip(examples, results, strict=True) if e.has_retrieval_labels]
+    if not labelled:
         return {}
-    by_hops = {
-        str(hops): summary([row for n, row in rows if n == hops], seed)
-        for hops in sorted({n for n, _ in rows})
-    }
-    return {**summary([row for _, row in rows], seed), "by_hops": by_hops}
+    rows = [question_figures(example, result) for example, result in labelled]
+    parts = defaultdict(list)
+    for (example, _), row in zip(labelled, rows, strict=True):
+        parts[len(example.gold) or example.group or "other"].append(row)
+    split = "by_hops" if any(example.gold for example in examples) else "by_group"
+    return summary(rows, seed) | {split: {str(part): summary(parts[part], seed) for part in sorted(parts)}}

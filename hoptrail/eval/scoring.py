@@ -8,8 +8,9 @@ from statistics import fmean
 from typing import Any
 
 from hoptrail.core.errors import InputError
-from hoptrail.eval.answers import Overlap
+from hoptrail.eval.answers import RIGHT_ABOVE, Overlap
 from hoptrail.eval.benchmarks import Benchmark, read_benchmark
+from hoptrail.eval.documents import OUTCOMES
 from hoptrail.eval.examples import Example
 from hoptrail.eval.formats.format import Figures, Prediction
 from hoptrail.eval.intervals import columns, interval, summary
@@ -24,7 +25,15 @@ class Marked:
 
     @property
     def answer_figures(self) -> Figures:
-        return {"em": float(self.overlap.exact), "f1": self.overlap.f1}
+        outcomes = {name: self.figures[name] for name in OUTCOMES if name in self.figures}
+        return {"em": float(self.overlap.exact), "f1": self.overlap.f1} | outcomes
+
+    @property
+    def is_mistake(self) -> bool:
+        """Whether the answer is wrong, or is withheld though the question has one."""
+        if "wrong" in self.figures:
+            return bool(self.figures["wrong"]) or self.figures.get("right") == 0
+        return self.overlap.f1 <= RIGHT_ABOVE
 
 
 def marked(benchmark: Benchmark, predictions: Mapping[str, Prediction]) -> list[Marked]:
@@ -36,11 +45,11 @@ def marked(benchmark: Benchmark, predictions: Mapping[str, Prediction]) -> list[
 
 def scores(marks: Sequence[Marked], seed: int) -> dict[str, Any]:
     """The official figures, then the answers' by group and by hop count."""
-    found = summary([mark.figures for mark in marks], seed)
+    found = _summary([mark.figures for mark in marks], seed)
     groups, hops = _split(marks, lambda e: e.group), _split(marks, lambda e: str(e.hops or ""))
     for name, parts in (("by_group", groups), ("by_hops", hops)):
         if len(parts) > 1:
-            found[name] = {part: summary(rows, seed) for part, rows in parts.items()}
+            found[name] = {part: _summary(rows, seed) for part, rows in parts.items()}
     for name in ("em", "f1") if len(groups) > 1 else ():
         found[f"macro_{name}"] = fmean(group[name] for group in found["by_group"].values())
         found["intervals"][f"macro_{name}"] = interval(
@@ -60,6 +69,14 @@ def score_file(gold: Path, predictions: Path, seed: int) -> tuple[dict[str, Any]
     found, official = scores(marks, seed), [*columns([mark.figures for mark in marks])]
     official += ["by_group", "macro_em", "macro_f1"] if benchmark.format.scores_by_group else []
     return found, {name: found[name] for name in official if name in found}
+
+
+def _summary(rows: Sequence[Figures], seed: int) -> dict[str, Any]:
+    """Summarise the figures, and count the questions behind `right`, which may be fewer than all."""
+    found = summary(rows, seed)
+    if "wrong" in found:
+        found["answerable"] = sum("right" in row for row in rows)
+    return found
 
 
 def _split(marks: Sequence[Marked], key: Callable[[Example], str]) -> dict[str, list[Figures]]:

@@ -62,8 +62,12 @@ class System:
         return _opened(self.index, self.settings)
 
     def task(self, example: Example, found: Retrieval | None = None) -> Task:
+        """Strip a question of its labels, and check that it can be asked."""
+        choices = list(filter(WORD.search, example.choices))
         try:
-            request = Request.of(example.question, choices=list(filter(WORD.search, example.choices)))
+            request = Request.of(example.question, choices=choices, within=list(example.within))
+            if self.index and request.within:
+                _opened(self.index, self.settings).corpus.within(request.within)
         except InputError as error:
             raise InputError(f"Question {example.id}: {error}") from None
         if self.index or found:

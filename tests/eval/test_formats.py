@@ -313,5 +313,5 @@ def test_hotpotqas_titles_are_escaped_as_its_labels_are():
 def test_squad_2_abstains_without_its_labels_too(written):
     unlabelled = squad({"id": "q", "question": "Who?"})
     assert [
-        read_benchmark(written(unlabelled | {"version": v})).has_unanswerable for v in ("1.1", "v2.0")
+        read_benchmark(written(unlabelled | {"version": v})).expects_abstention for v in ("1.1", "v2.0")
     ] == [False, True]

@@ -51,7 +51,7 @@ class Format(ABC):
     def examples(self, records: Records) -> Iterator[Example]: ...
 
     def expects_abstention(self, records: Records) -> bool:
-        """Whether a file says, labels aside, that some of its questions have no answer."""
+        """Whether a file says, labels aside, that an answer may be withheld."""
         return False
 
     def submission(self, answered: Answered) -> str:

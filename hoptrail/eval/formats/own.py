@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from pydantic import AliasChoices, Field
 
 from hoptrail.eval.answers import Overlap
+from hoptrail.eval.documents import outcome_figures
 from hoptrail.eval.examples import Example
-from hoptrail.eval.formats.format import Format, Prediction, Record, Text, labels
+from hoptrail.eval.formats.format import Figures, Format, Prediction, Record, Text, labels
 from hoptrail.eval.records import Records
-
-DOCUMENT_FIELDS = frozenset({"within", "sources", "evidence"})
-"""The fields that tie a question to the files of an index."""
 
 _Strings = tuple[str, ...] | str | None
 
@@ -45,6 +43,12 @@ class Own(Format):
                 evidence=_listed(record.evidence, in_table),
             )
 
+    def expects_abstention(self, records: Records) -> bool:
+        return names_documents(records)
+
+    def figures(self, example: Example, prediction: Prediction) -> Figures:
+        return super().figures(example, prediction) | outcome_figures(example, prediction.answer)
+
     def overlap(self, example: Example, prediction: Prediction) -> Overlap:
         """An answer such as "A" normalises to nothing, which the official scorers take for no answer."""
         overlap = super().overlap(example, prediction)
@@ -52,6 +56,11 @@ class Own(Format):
             said = (prediction.answer or "").strip(" .").casefold()
             return Overlap(1, 1, 1) if said in map(str.casefold, example.answers) else Overlap()
         return overlap
+
+
+def names_documents(records: Records) -> bool:
+    """Tell whether a file has any field that ties a question to the files of an index."""
+    return any(item.keys() & {"within", "sources", "evidence"} for item in records.items)
 
 
 def _listed(value: _Strings, in_table: bool) -> tuple[str, ...]:

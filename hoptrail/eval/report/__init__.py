@@ -8,7 +8,7 @@ from typing import Any
 from hoptrail.core.answer import SearchResult
 from hoptrail.eval.mistakes import Graded, Mistake
 from hoptrail.eval.report.plots import plots
-from hoptrail.eval.retrieval import is_gold
+from hoptrail.eval.retrieval import is_relevant
 
 
 def report(
@@ -24,7 +24,7 @@ def report(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )
     pages.filters["percent"] = lambda share: f"{100 * share:.1f}"
-    pages.tests |= {"gold_in": lambda found, golds: any(is_gold(found, gold) for gold in golds)}
+    pages.tests |= {"relevant_to": is_relevant}
     return pages.get_template("report.html").render(
         scores=scores,
         plots=plots(scores, results, graded),

@@ -45,7 +45,7 @@ def plots(
     given = confidences((answer, mark.overlap) for mark, answer in graded)
     outcomes = [(confidence, overlap.f1 > RIGHT_ABOVE) for confidence, overlap in given]
     return [
-        *([_recall(scores["retrieval"]["by_hops"])] if scores["retrieval"] else []),
+        *([_recall(scores["retrieval"]["by_hops"])] if "by_hops" in scores["retrieval"] else []),
         *([_calibration(outcomes), _coverage(outcomes, len(graded))] if outcomes else []),
         _times(results),
     ]
