@@ -1,15 +1,19 @@
 """The title table: from the names that a document goes by to its passages."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import bare_title, name_key, words
+from hoptrail.index.abbreviations import abbreviation_keys
 from hoptrail.index.documents import Redirect
+from hoptrail.index.formats.file import File
 from hoptrail.index.hashing import Hashes, hashes
+from hoptrail.index.revisions import revision_keys
 
 _OPENING_NAME = re.compile(r"([^(,;:\[]{2,80}?)(?:\s*[(,]|\s+(?:is|was|are|were)\s)")
 _MAX_OPENING_WORDS = 8
@@ -36,12 +40,35 @@ def opening_names(passage: Passage) -> set[str]:
     return {name_key(words(" ".join(form))) for form in forms} - {""}
 
 
-def title_entries(passages: Iterable[Passage]) -> Hashes:
+def is_from_file(passage: Passage) -> bool:
+    """Say whether a passage is of a document that goes by its file's name, unlike a record of a corpus."""
+    return bool(passage.aliases) and passage.aliases[0] == _file_title(passage.source or "")
+
+
+@lru_cache(256)
+def _file_title(source: str) -> str:
+    return File(source, source, source, named=False).title
+
+
+def file_keys(passage: Passage, previous: Passage | None) -> set[str]:
+    """Return the keys by which a file's acronyms and other versions are found. No mention has such a key."""
+    if not is_from_file(passage):
+        return set()
+    opens_file = previous is None or previous.source != passage.source
+    opens_section = previous is None or opens_file or previous.section != passage.section
+    return {*abbreviation_keys(passage, opens_section), *revision_keys(passage, opens_file)}
+
+
+def title_entries(passages: Sequence[Passage]) -> Hashes:
     """Two rows: the hashes of the passages' names, and the positions of their passages."""
     named = [
         (key, position)
         for position, passage in enumerate(passages)
-        for key in sorted(title_names(passage) | opening_names(passage))
+        for key in sorted(
+            title_names(passage)
+            | opening_names(passage)
+            | file_keys(passage, passages[position - 1] if position else None)
+        )
     ]
     return np.array([hashes([key for key, _ in named]), [position for _, position in named]], dtype="<u8")
 
