@@ -33,6 +33,7 @@ from hoptrail.retriever.review import Reviewer
 from hoptrail.retriever.scoring import Judge, Reranker
 from hoptrail.runtime.cross_encoder import load_cross_encoder
 from hoptrail.runtime.embedder import load_embedder
+from hoptrail.runtime.encoder import load_encoder
 
 SAMPLE = "sample"
 SAMPLE_PASSAGES = PACKAGE_DIR / SAMPLE / "passages.jsonl"
@@ -179,6 +180,7 @@ class Hoptrail:
 
     def load_models(self, explain: bool = True) -> None:
         """Now, so that the first question does not wait for them."""
+        load_encoder(self.corpus.embedder, self.settings)
         self.ask("Who is ready?", passages=["Hoptrail is ready."], explain=explain, abstain=False)
 
     @cached_property
@@ -187,7 +189,7 @@ class Hoptrail:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.corpus, load_embedder(self.settings))
+        return Lexicon.of(self.corpus, self.settings)
 
     def _analyzed(self, request: Search) -> Question:
         text = shortened(blank_as_question(standalone(check_question(request.question), request.history)))
@@ -197,11 +199,7 @@ class Hoptrail:
         """Return the lexicon of the corpus that a request searches."""
         if request.passages is not None:
             return self.over(own_documents(request.passages), self.settings).lexicon
-        if not request.within:
-            return self.lexicon
-        confined = copy(self.lexicon)  # which shares the whole corpus's statistics and caches
-        confined.corpus = self.corpus.within(request.within)
-        return confined
+        return self.lexicon.within(request.within) if request.within else self.lexicon
 
 
 def own_documents(passages: Iterable[OwnPassage]) -> list[Document]:

@@ -5,11 +5,14 @@ from hoptrail.core.settings import EXTRACTOR, Settings
 from hoptrail.reader.loading import generator_names, named_form
 from hoptrail.runtime.cross_encoder import CROSS_ENCODER
 from hoptrail.runtime.embedder import TEACHER
+from hoptrail.runtime.encoder import AUTO_CHOICE, STATIC_CHOICE, lasting_choice, load_encoder, recorded_name
 from hoptrail.runtime.models import Form, converted, recorded_revision, revision
 from hoptrail.summarizer.summarizer import SHIPPED_ADAPTER
 
 
-def prepare_models(settings: Settings, read: bool = True, explain: bool = True) -> dict[str, str]:
+def prepare_models(
+    settings: Settings, read: bool = True, explain: bool = True, embedder: str | None = None
+) -> dict[str, str]:
     """Download and convert whatever is missing. Returns each model's revision, by its name."""
 
     def prepared(name: str, form: Form, backend: str = settings.backend) -> str:
@@ -18,6 +21,9 @@ def prepare_models(settings: Settings, read: bool = True, explain: bool = True) 
     of_loop: dict[str, Form] = {TEACHER: "static", CROSS_ENCODER: "cross-encoder", EXTRACTOR: "extractor"}
     revisions = {name: prepared(name, form, "ctranslate2") for name, form in of_loop.items()}
     converted(TEACHER, "encoder", settings)
+    if embedder is not None and embedder not in (AUTO_CHOICE, STATIC_CHOICE):
+        load_encoder(recorded_name(embedder), settings)
+        revisions[embedder] = revision(lasting_choice(embedder))
     if read and not settings.reader_model:
         for name in generator_names(settings):
             revisions[name] = prepared(name, "generator")

@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 from hoptrail import Answer, HopEvent, Hoptrail, Reading
+from hoptrail.api import SAMPLE_PASSAGES
 from hoptrail.core.errors import DeadlineError, ModelError
+from hoptrail.index.build import Builder
 
 RUSALKA = "Where was the composer of the opera Rusalka born?"
 MODEL_LIBRARIES = {"torch", "transformers", "ctranslate2", "faiss", "lightgbm", "model2vec", "tokenizers"}
@@ -56,8 +58,9 @@ def test_every_sample_answer_is_consistent_and_most_are_right(sample, sample_que
     assert right >= 0.85 * len(sample_questions)
 
 
-def test_an_index_on_disk_gives_what_the_corpus_in_memory_does(sample, sample_index):
-    on_disk, in_memory = Hoptrail.open(sample_index).search(RUSALKA), sample.search(RUSALKA)
+def test_an_index_on_disk_gives_what_the_corpus_in_memory_does(sample, settings, tmp_path):
+    Builder(tmp_path, settings, embedder="static").build([SAMPLE_PASSAGES])
+    on_disk, in_memory = Hoptrail.open(tmp_path).search(RUSALKA), sample.search(RUSALKA)
     placeless = [[replace(p, source=None) for p in (*r.chain, *r.passages)] for r in (on_disk, in_memory)]
     assert placeless[0] == placeless[1]
 

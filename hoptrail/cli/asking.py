@@ -45,6 +45,10 @@ History = Annotated[
     Path | None,
     typer.Option("--history", metavar="FILE", help='Earlier turns, as JSON lines of {"question", "answer"}.'),
 ]
+Within = Annotated[
+    list[str] | None,
+    typer.Option("--within", metavar="PATH", help="Search only this file or folder. Repeatable."),
+]
 
 _PAGE_WIDTH = 100
 
@@ -64,6 +68,7 @@ def ask(
     passage: Passages = None,
     passages: PassageFiles = None,
     history: History = None,
+    within: Within = None,
     preset: PresetChoice = None,
     reader: OwnReader = None,
     top: Top = DEFAULT_TOP,
@@ -76,14 +81,15 @@ def ask(
     if prompting and choice:
         raise InputError("--choice needs a question.")
     check_top(top)
-    lines = [] if prompting else _questions(question, batch, choices=choice, history=turns)
+    lines = [] if prompting else _questions(question, batch, within, choices=choice, history=turns)
     hoptrail = _open(index, passage, passages, preset=preset, reader_model=reader, max_hops=max_hops)
+    _check_paths(hoptrail, within, lines)
 
     def answer(line: _BatchLine) -> Answer:
         return hoptrail.ask(**line.model_dump(exclude={"id"}), top=top, explain=explain, abstain=abstain)
 
     def reply(asked: str, earlier: Sequence[Turn]) -> Answer:
-        given = answer(line := _BatchLine.of(asked, history=earlier))
+        given = answer(line := _BatchLine.of(asked, history=earlier, within=within or []))
         _print(line, given, None if json else answer_view, batched=False)
         return given
 
@@ -103,13 +109,15 @@ def search(
     passage: Passages = None,
     passages: PassageFiles = None,
     history: History = None,
+    within: Within = None,
     top: Top = DEFAULT_TOP,
     max_hops: MaxHops = None,
 ) -> None:
     """Find the passages that answer a question."""
     check_top(top)
-    lines = _questions(question, batch, history=_turns(history))
+    lines = _questions(question, batch, within, history=_turns(history))
     hoptrail = _open(index, passage, passages, max_hops=max_hops)
+    _check_paths(hoptrail, within, lines)
     for line in lines:
         result = hoptrail.search(**line.model_dump(exclude={"id", "choices"}), top=top)
         _print(line, result, None if json else search_view, batched=batch is not None)
@@ -130,7 +138,12 @@ def _open(
         raise InputError(
             f"There are more than {MAX_UNINDEXED_DOCUMENTS:,} documents; run `hoptrail index build`."
         )
-    return Hoptrail.over(documents, Settings.load(**settings))
+    return Hoptrail.over(documents, Settings.load(**settings), sources or ())
+
+
+def _check_paths(hoptrail: Hoptrail, within: list[str] | None, lines: Sequence[Request]) -> None:
+    for paths in dict.fromkeys([tuple(within or ()), *(tuple(line.within) for line in lines)]):
+        hoptrail.corpus.within(paths)
 
 
 def _note_sample(hoptrail: Hoptrail, lines: Sequence[Request]) -> None:
@@ -142,16 +155,22 @@ def _turns(history: Path | None) -> list[Turn] | None:
     return list(read_json_lines(history, Turn))[-MAX_TURNS:] if history else None
 
 
-def _questions(question: str | None, batch: Path | None, **forms: object) -> list[_BatchLine]:
+def _questions(
+    question: str | None, batch: Path | None, within: list[str] | None, **forms: object
+) -> list[_BatchLine]:
     """Everything is checked before a model loads, so that a mistake costs no wait."""
+    paths = Search.of("?", within=within or []).within
     given = {name: value for name, value in forms.items() if value is not None}
     if question is not None and batch is None:
-        return [_BatchLine.of(question, **given)]
+        return [_BatchLine.of(question, within=paths, **given)]
     if batch is None or question is not None:
         raise InputError("Give either a question or --batch FILE.")
     if given:
         raise InputError(f'In a batch, each line has its own "{min(given)}".')
-    return list(read_json_lines(batch, _BatchLine))
+    return [
+        line if line.within or line.passages else line.model_copy(update={"within": paths})
+        for line in read_json_lines(batch, _BatchLine)
+    ]
 
 
 def _print(

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from hoptrail.cli.console import done, print_json, say, showing_progress
-from hoptrail.cli.options import Json, Ray, spread
+from hoptrail.cli.options import Embedder, Json, Ray, spread
 from hoptrail.core.settings import Settings
 from hoptrail.index.build import Builder
 from hoptrail.index.downloads import CORPORA
@@ -40,6 +40,7 @@ def build(
         Path, typer.Option(metavar="DIR", help="A new or empty folder, or an index to replace.")
     ],
     dense: Annotated[bool, typer.Option(help="Add vectors for dense search.")] = True,
+    embedder: Embedder = None,
     engine: Annotated[
         EngineName | None, typer.Option(help="For BM25. Default: the index's own, or tantivy.")
     ] = None,
@@ -48,7 +49,8 @@ def build(
     ray: Ray = None,
 ) -> None:
     """Index documents. An earlier index serves until this one is complete, and a killed build resumes."""
-    with _builder(index, workers, ray, dense=dense, engine=engine, skip_bad=skip_bad) as builder:
+    options = {"dense": dense, "embedder": embedder, "engine": engine, "skip_bad": skip_bad}
+    with _builder(index, workers, ray, **options) as builder:
         outcome = builder.build(sources)
     _report(outcome, f"Indexed {counted(outcome.manifest.passages, 'passage')} in {index}")
 

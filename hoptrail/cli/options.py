@@ -27,6 +27,15 @@ OwnReader = Annotated[
         help="Your own: a seq2seq or extractive model, its folder, or an OpenAI-compatible server's address.",
     ),
 ]
+Embedder = Annotated[
+    str | None,
+    typer.Option(
+        "--embedder",
+        metavar="NAME",
+        help="For vectors: `static`, a sentence transformer or its folder, or `auto` to go by the amount of "
+        "text. Default: the index's own choice, or auto.",
+    ),
+]
 MaxHops = Annotated[
     int | None,
     typer.Option("--max-hops", metavar="N", help=f"The longest chain, up to {MAX_HOPS}. Default: 4."),

@@ -20,6 +20,8 @@ Analyzed = tuple[str, str]
 """The terms of a passage's title and of its text, with spaces between."""
 
 _WRITER_BYTES = 400_000_000
+# Looking up one number costs about as much as scanning a hundred in their column.
+_SHORT_RANGE_SHARE = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +110,8 @@ class Bm25:
     def _inside(self, scope: Scope) -> tantivy.Query:
         ranges, rest = scope.clauses
         between = partial(tantivy.Query.range_query, self._schema, "number", tantivy.FieldType.Integer)
-        parts = [between(start, end - 1, use_inverted_index=True) for start, end in ranges]
+        short = _SHORT_RANGE_SHARE * self.count()
+        parts = [between(start, end - 1, use_inverted_index=end - start < short) for start, end in ranges]
         parts += [tantivy.Query.term_set_query(self._schema, "number", rest)] if rest else []
         either = tantivy.Query.boolean_query([(Occur.Should, part) for part in parts])
         return tantivy.Query.const_score_query(either, 0.0)

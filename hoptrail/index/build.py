@@ -16,6 +16,7 @@ from hoptrail.index import engines, generations
 from hoptrail.index.contents import Contents, Listing
 from hoptrail.index.documents import Document
 from hoptrail.index.downloads import CORPORA, local
+from hoptrail.index.embedding import affordable_embedder
 from hoptrail.index.folder import IndexFolder
 from hoptrail.index.ledger import Ledger
 from hoptrail.index.manifest import EngineName, Manifest
@@ -27,10 +28,8 @@ from hoptrail.index.scanning import Source, as_text, resolved, under
 from hoptrail.index.sources import check_sources
 from hoptrail.index.survey import Survey
 from hoptrail.index.upgrading import ledger_of
-from hoptrail.runtime.embedder import STATIC, load_embedder
-from hoptrail.runtime.encoder import DEFAULT_TRANSFORMER, recorded_name
-
-_AFFORDABLE_PASSAGES = 80_000
+from hoptrail.runtime.embedder import STATIC
+from hoptrail.runtime.encoder import AUTO_CHOICE, lasting_choice, load_encoder, recorded_name
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +49,10 @@ class Builder:
     within: Path | None = None
     """The only folder whose files may be read."""
     embedder: str | None = None
-    """`static` or a sentence transformer. None takes the default transformer if the build can afford it."""
+    """`static`, a sentence transformer, or `auto` for the best that a build can afford.
+
+    None keeps the index's own choice, or else is `auto`.
+    """
 
     def build(self, sources: Sequence[Path]) -> Outcome:
         """Replace the index's contents with what the sources hold, but for what was removed."""
@@ -124,12 +126,14 @@ class Builder:
             return target
 
     def _rebuilt(self, sources: Sequence[Path], documents: Iterable[Document] | None) -> Outcome:
+        if self.embedder is not None and not self.dense:
+            raise InputError("An embedder makes vectors; give either --embedder or --no-dense.")
         with self._building() as (writer, serving):
             folder = writer.folder
             engine = self.engine or (serving.engine if serving else EngineName.TANTIVY)
             engines.check_ready(engine, self.settings)
-            if self.dense and serving:  # a rebuild is of no use without it, so fail before the long part
-                load_embedder(self.settings)
+            choice = self._chosen_embedder(serving)
+            embedder = self._loaded_embedder(choice, is_rebuild=bool(serving)) if self.dense else None
             earlier, ledger = _salvaged(folder, serving)
             given = self._given(sources)
             survey = Survey.for_build(ledger, given, folder.path, self.within)
@@ -138,19 +142,28 @@ class Builder:
                 raise _nothing_to_index(survey)
             previous = serving.generation if serving else None
             manifest = generations.first(writer, reading.segments, reading.ledger, engine, previous)
+            manifest = manifest.model_copy(update={"chosen_embedder": choice})
             if self.dense:
                 if serving is None:
                     folder.publish(manifest)
                     log.info("The index can be searched now. Its vectors follow.")
-                manifest = generations.with_vectors(writer, manifest, earlier, self._embedder_for(manifest))
+                embedder = embedder or affordable_embedder(folder, manifest, earlier)
+                manifest = generations.with_vectors(writer, manifest, earlier, embedder)
             folder.publish(manifest)
             writer.journal.close(others_too=True)
             return reading.outcome(manifest, is_build=True)
 
-    def _embedder_for(self, manifest: Manifest) -> str:
-        if self.embedder:
-            return recorded_name(self.embedder)
-        return DEFAULT_TRANSFORMER if manifest.stored <= _AFFORDABLE_PASSAGES else STATIC
+    def _chosen_embedder(self, serving: Manifest | None) -> str | None:
+        if self.embedder is None:
+            return serving.chosen_embedder if serving else None
+        return None if self.embedder == AUTO_CHOICE else lasting_choice(self.embedder)
+
+    def _loaded_embedder(self, choice: str | None, is_rebuild: bool) -> str | None:
+        """Return a choice's name in the index. A model that does not load fails before the long part."""
+        name = recorded_name(choice) if choice else None
+        if name or is_rebuild:  # a first build is of use even without vectors
+            load_encoder(name or STATIC, self.settings)
+        return name
 
     def _given(self, paths: Sequence[Path]) -> list[Source]:
         """Download any named corpus. So call it only once the index is known to be writable."""

@@ -35,8 +35,7 @@ def first(
 
 
 def with_vectors(writer: PartWriter, lexical: Manifest, earlier: Manifest | None, embedder: str) -> Manifest:
-    known = earlier.segments if earlier and earlier.embedder == embedder else ()
-    segments = writer.embedded(lexical.segments, known, embedder)
+    segments = writer.embedded(lexical.segments, earlier, embedder)
     changes = {"generation": new_generation_name(), "segments": segments, "embedder": embedder}
     return lexical.model_copy(update=changes | {"faiss": writer.vector_index(segments, None)})
 
@@ -54,7 +53,7 @@ def successor(
     folder, added = writer.folder, sum(segment.count for segment in new)
     present = Contents.of(folder, base).present & ~doomed
     if base.embedder:
-        new = writer.embedded(new, base.segments, base.embedder)
+        new = writer.embedded(new, base, base.embedder)
     # Format 1 does not say which file a redirect is from, so they go when all its files have been read again.
     is_all_read = not ledger.made and all(source.kind != "fixed" for source in ledger.sources)
     copier = Copier(folder, np.append(hashes(doomed_files), np.zeros(int(is_all_read), "<u8")))

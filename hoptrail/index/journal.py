@@ -28,13 +28,22 @@ class Journal:
     _asked: set[str] = field(default_factory=set)
 
     def find(self, key: str) -> Entry | None:
-        """An entry counts only if this release wrote it, and its files are as they were."""
+        self.claim(key)
+        return self._read(key)
+
+    def starting(self, prefix: str) -> dict[str, Entry]:
+        """Return the entries whose keys start alike. They may be another change's, so none is claimed."""
+        keys = sorted(path.stem for path in self.folder.journal.glob(f"{prefix}*.json"))
+        return {key: entry for key in keys if (entry := self._read(key))}
+
+    def claim(self, key: str) -> None:
+        """Have an entry end with this change."""
         self._asked.add(key)
-        with suppress(OSError, ValidationError):
-            entry = Entry.model_validate_json((self.folder.journal / f"{key}.json").read_bytes())
-            if entry.release == _RELEASE and not any(self.folder.damage([entry.part])):
-                return entry
-        return None
+
+    def forget(self, prefix: str) -> None:
+        """Drop some entries. Their parts stay until the change ends."""
+        for path in self.folder.journal.glob(f"{prefix}*.json"):
+            path.unlink()
 
     def record(self, key: str, entry: Entry) -> Entry:
         with self.folder.writing():
@@ -47,3 +56,11 @@ class Journal:
         for path in self.folder.journal.glob("*.json"):
             if others_too or path.stem in self._asked:
                 path.unlink()
+
+    def _read(self, key: str) -> Entry | None:
+        """An entry counts only if this release wrote it, and its files are as they were."""
+        with suppress(OSError, ValidationError):
+            entry = Entry.model_validate_json((self.folder.journal / f"{key}.json").read_bytes())
+            if entry.release == _RELEASE and not any(self.folder.damage([entry.part])):
+                return entry
+        return None

@@ -107,7 +107,7 @@ class Lucene:
 
     def _top_inside(self, scope: Scope, query: Any, limit: int) -> Any:
         """Score only some ranges of documents, which takes no clause however many there are."""
-        collector = _java("search.TopScoreDocCollectorManager")(limit, limit).newCollector()
+        collector = _java("search.TopScoreDocCollector").create(limit, limit)
         weight = self._searcher.createWeight(self._searcher.rewrite(query), collector.scoreMode(), 1.0)
         for leaf in self._searcher.getIndexReader().leaves().toArray():
             first, size = leaf.docBase, leaf.reader().maxDoc()

@@ -48,6 +48,9 @@ class Manifest(Versioned, frozen=True):
     sources: tuple[str, ...]
     analyzer: str
     embedder: str | None = None
+    """The model that made the vectors."""
+    chosen_embedder: str | None = None
+    """What the user asked for, which later builds keep to."""
     segments: tuple[Segment, ...]
     removed: tuple[int, ...]
     """Never returned: the deleted passages, and the later copies of any other."""

@@ -4,20 +4,18 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import Progress, TaskMap, tracked
 from hoptrail.index import engines, segments
 from hoptrail.index.bm25 import Analyzed
 from hoptrail.index.documents import Document
+from hoptrail.index.embedding import Embedding, reusable
 from hoptrail.index.folder import IndexFolder
-from hoptrail.index.hashing import hashed, hashes
 from hoptrail.index.journal import Entry, Journal
 from hoptrail.index.ledger import Marks
 from hoptrail.index.manifest import EngineName, Manifest, Part, Segment
@@ -26,12 +24,8 @@ from hoptrail.index.pieces import Piece
 from hoptrail.index.sources import Intake
 from hoptrail.index.store import Store
 from hoptrail.index.titles import TitleTable, redirected, sorted_entries
-from hoptrail.index.vectors import KnownVectors, VectorIndex, read_vectors, vector_files
-from hoptrail.runtime.encoder import is_transformer
+from hoptrail.index.vectors import VectorIndex, read_vectors
 from hoptrail.runtime.threads import model_threads
-
-# A few seconds of a transformer's work, so that workers share a segment and progress shows.
-_TEXTS_PER_TASK = 256
 
 
 @dataclass
@@ -98,41 +92,13 @@ class PartWriter:
         return parts | {"titles": self.folder.write_part("titles", partial(self._write_titles, whole, base))}
 
     def embedded(
-        self, new: Sequence[Segment], earlier: Sequence[Segment], embedder: str
+        self, new: Sequence[Segment], earlier: Manifest | None, embedder: str
     ) -> tuple[Segment, ...]:
-        """Only the texts that no earlier segment has a vector for are embedded."""
-        known = KnownVectors([self.folder.place(segment.vectors) for segment in earlier if segment.vectors])
-        journal, waiting = self.journal, deque[tuple[Entry | None, NDArray[np.uint64], int]]()
-        names = [f"vectors-of-{segment.passages.name}-{hashed(embedder):x}" for segment in new]
-
-        def unembedded() -> Iterator[list[str]]:
-            for name, stored in zip(names, self.folder.store(new).segments, strict=True):
-                done = journal.find(name)
-                texts = [] if done else [passage.titled_text for passage in stored.packed()]
-                keys = hashes(texts)
-                fresh = [text for text, held in zip(texts, known.holds(keys), strict=True) if not held]
-                size = _TEXTS_PER_TASK if is_transformer(embedder) else max(1, len(fresh))
-                tasks = [fresh[start : start + size] for start in range(0, len(fresh), size)] or [[]]
-                waiting.append((done, keys, len(tasks)))
-                yield from tasks
-
-        written: list[Segment] = []
-        results, total = (
-            self.run(partial(segments.embed, embedder, self.settings), unembedded()),
-            len(self.folder.store(new)),
-        )
-        for segment, name, first in zip(new, names, results, strict=False):
-            (entry, keys, tasks), before, blocks = waiting.popleft(), sum(s.count for s in written), []
-            for block in chain([first], islice(results, tasks - 1)):
-                blocks += [] if block is None else [block]
-                self.progress("Embedding passages", before + sum(map(len, blocks)), total)
-            if not entry and segment.count:
-                self.reused_vectors += int(known.holds(keys).sum())
-                vectors = known.merged(keys, np.concatenate(blocks) if blocks else None)
-                part = self.folder.write_files("vectors", vector_files(keys, vectors))
-                entry = journal.record(name, Entry(part=part, count=segment.count))
-            written.append(segment.model_copy(update={"vectors": entry and entry.part}))
-        return tuple(written)
+        """Only the texts that an earlier generation has no vector for are embedded."""
+        embedding = Embedding(self.journal, embedder, reusable(earlier, embedder), self.progress)
+        written = embedding.segments(new, self.settings, self.run)
+        self.reused_vectors += embedding.reused
+        return written
 
     def vector_index(self, new: Sequence[Segment], base: Manifest | None) -> Part:
         self.progress("Building the vector index", 0, 1)

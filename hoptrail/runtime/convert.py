@@ -42,7 +42,7 @@ def to_extractor(source: Path, output: Path) -> None:
 
 
 def to_encoder(source: Path, output: Path) -> None:
-    _to_int8(AutoModel.from_pretrained(source), AutoTokenizer.from_pretrained(source), output)
+    _to_int8(*load_pretrained(source, "AutoModel"), output)
 
 
 def to_static(source: Path, output: Path) -> None:

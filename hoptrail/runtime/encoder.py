@@ -5,18 +5,23 @@ from functools import cache
 from pathlib import Path
 from typing import Protocol
 
-import numpy as np
-
+from hoptrail.core.errors import InputError, ModelError
+from hoptrail.core.files import shown
 from hoptrail.core.settings import Settings
-from hoptrail.runtime.devices import Device, on_host
+from hoptrail.runtime.devices import Device
 from hoptrail.runtime.embedder import STATIC, TEACHER, Vectors, load_embedder
-from hoptrail.runtime.models import converted, unloadable
-from hoptrail.runtime.threads import limit_helper_threads
+from hoptrail.runtime.models import configuration, content_hash, converted, download
+from hoptrail.runtime.recipe import Recipe
+from hoptrail.runtime.sentence_transformer import SentenceTransformer
+
+AUTO_CHOICE, STATIC_CHOICE = "auto", "static"
 
 _TRANSFORMER = "transformer:"
 DEFAULT_TRANSFORMER = f"{_TRANSFORMER}{TEACHER}"
+DEFAULT_RECIPE = Recipe(max_tokens=256)
+"""As its own files say. Knowing it spares every search a look into the hub's cache."""
 
-_MAX_TOKENS, _BATCH = 256, 8
+_INT8_TYPES = ("bert", "distilbert", "roberta")
 
 
 class Encoder(Protocol):
@@ -29,54 +34,63 @@ class Encoder(Protocol):
         ...
 
 
-class SentenceTransformer:
-    """It runs as int8 on one thread, since a build shares its passages among processes."""
-
-    def __init__(self, folder: Path, device: Device) -> None:
-        import ctranslate2
-        from tokenizers import Tokenizer
-
-        limit_helper_threads()
-        spread = {} if device.gpu else {"intra_threads": 1}
-        try:
-            self._model = ctranslate2.Encoder(str(folder), **device.options("float16") | spread)
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        except Exception as error:  # tokenizers raises plain exceptions
-            raise unloadable(folder, error) from None
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        tokens = [encoded.ids for encoded in self._tokenizer.encode_batch(list(texts))]
-        by_length = sorted(range(len(tokens)), key=lambda at: len(tokens[at]))
-        pooled = {}
-        for start in range(0, len(tokens), _BATCH):
-            batch = by_length[start : start + _BATCH]
-            states = np.array(
-                on_host(self._model.forward_batch([tokens[at] for at in batch]).last_hidden_state)
-            )
-            pooled |= {at: own[: len(tokens[at])].mean(axis=0) for at, own in zip(batch, states, strict=True)}
-        vectors: Vectors = np.array([pooled[at] for at in range(len(tokens))])
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        return vectors
-
-    def embed_many(self, texts: Sequence[str], device: Device) -> Vectors:
-        return self.embed(texts)
+def lasting_choice(choice: str) -> str:
+    """Spell what `--embedder` takes so that it means the same from any folder."""
+    if not choice.strip():
+        raise InputError("The embedder's name is empty; give `static`, a model's name or its folder.")
+    if choice in (AUTO_CHOICE, STATIC_CHOICE):
+        return choice
+    if (folder := Path(choice).expanduser()).is_dir():
+        return str(folder.resolve())
+    if choice.startswith(("/", ".", "~")):
+        raise ModelError(f"There is no model folder at {shown(choice)}; name another with --embedder.")
+    return choice
 
 
 def recorded_name(choice: str) -> str:
-    """Turn what `--embedder` takes into what an index records."""
-    return STATIC if choice == "static" else f"{_TRANSFORMER}{choice}"
+    """Turn a choice into what an index records. A folder is recorded with a hash of its contents."""
+    if (model := lasting_choice(choice)) == STATIC_CHOICE:
+        return STATIC
+    return f"{_TRANSFORMER}{model}@{content_hash(Path(model))}" if _is_folder(model) else _TRANSFORMER + model
 
 
 def is_transformer(name: str | None) -> bool:
     return (name or "").startswith(_TRANSFORMER)
 
 
-_loaded = cache(SentenceTransformer)
-
-
 def load_encoder(name: str, settings: Settings) -> Encoder:
+    """Load the model that an index names."""
     if not is_transformer(name):
         return load_embedder(settings)
-    return _loaded(converted(name.removeprefix(_TRANSFORMER), "encoder", settings), Device.of(settings))
+    model = name.removeprefix(_TRANSFORMER)
+    model = _unchanged_folder(model) if _is_folder(model) else model
+    if model == TEACHER:
+        return _in_int8(converted(model, "encoder", settings), DEFAULT_RECIPE, Device.of(settings))
+    recipe = Recipe.of(model)
+    if configuration(model).get("model_type") in _INT8_TYPES:
+        return _in_int8(converted(model, "encoder", settings), recipe, Device.of(settings))
+    return _in_torch(name, download(model), recipe)
+
+
+_in_int8 = cache(SentenceTransformer.in_int8)
+
+
+@cache
+def _in_torch(name: str, folder: Path, recipe: Recipe) -> SentenceTransformer:
+    """The name tells one content of a folder from the next."""
+    return SentenceTransformer.in_torch(folder, recipe)
+
+
+def _is_folder(model: str) -> bool:
+    return model.startswith("/")
+
+
+def _unchanged_folder(recorded: str) -> str:
+    folder, _, contents = recorded.rpartition("@")
+    exists = Path(folder).is_dir()
+    if exists and content_hash(Path(folder)) == contents:
+        return folder
+    raise ModelError(
+        f"The model that made the index's vectors, in {folder}, {'has changed' if exists else 'is missing'}. "
+        "Put it back, or run `hoptrail index build` with --embedder."
+    )

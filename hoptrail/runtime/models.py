@@ -7,10 +7,11 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from filelock import FileLock
 
@@ -18,6 +19,7 @@ from hoptrail.core.errors import ModelError
 from hoptrail.core.files import share_like_folder
 from hoptrail.core.settings import Settings
 
+Shape = TypeVar("Shape")
 Form = Literal["generator", "extractor", "cross-encoder", "encoder", "static"]
 
 _SMALL_FILES = ["*.json", "*.model", "*.spm", "vocab.txt", "merges.txt"]
@@ -37,17 +39,58 @@ def download(name: str) -> Path:
     raise ModelError(f"The model {name} has no PyTorch or safetensors weights; name another.")
 
 
+def nested_file(name: str, path: str) -> Path:
+    """Return a file in one of a model's subfolders, which `download` leaves out."""
+    from huggingface_hub import hf_hub_download
+
+    if (file := download(name) / path).exists() or Path(name).is_dir():
+        return file
+    commit = revision(name)
+    try:
+        return Path(hf_hub_download(name, path, revision=commit))
+    except Exception as error:  # the hub's client lets its HTTP library's errors through
+        raise _undownloadable(name, error) from None
+
+
+def is_downloaded(name: str) -> bool:
+    """Tell whether the hub's cache has a model, without asking the hub."""
+    from huggingface_hub import try_to_load_from_cache
+
+    with suppress(OSError, ValueError):  # no name for a model
+        return isinstance(try_to_load_from_cache(name, "config.json"), str)
+    return False
+
+
+def content_hash(folder: Path) -> str:
+    """Hash a model's weights and configuration. A copy of the folder has the same hash."""
+    patterns = [*_SMALL_FILES, *_WEIGHT_FILES, "adapter_*", "*Pooling/config.json"]
+    files = sorted({file for pattern in patterns for file in folder.glob(pattern)})
+    try:
+        contents = [_file_hash(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    except OSError as error:
+        raise ModelError(f"Cannot read the model in {folder}: {error.strerror}.") from None
+    return hashlib.sha256(" ".join(contents).encode()).hexdigest()[:12]
+
+
+def read_json(path: Path, shape: Callable[[Any], Shape]) -> Shape:
+    """Read one of a model's files as a `dict` or a `list`."""
+    try:
+        return shape(json.loads(path.read_bytes()))
+    except (OSError, TypeError, ValueError) as error:
+        raise ModelError(f"{path.parent} is not a transformers model: {error}.") from None
+
+
 def configuration(name: str) -> dict[str, Any]:
     """A model's `config.json`, or for an adapter that of the model it adapts."""
     folder = Path(name) if Path(name).is_dir() else _snapshot(name, ["*config.json"], "config.json")
-    return configuration(base) if (base := adapted_model(folder)) else _read_json(folder / "config.json")
+    return configuration(base) if (base := adapted_model(folder)) else read_json(folder / "config.json", dict)
 
 
 def adapted_model(folder: Path) -> str | None:
     """The model that the folder's LoRA adapter was fitted to, if it holds one."""
     if not (folder / _ADAPTER_CONFIG).exists():
         return None
-    return _read_json(folder / _ADAPTER_CONFIG).get("base_model_name_or_path")
+    return read_json(folder / _ADAPTER_CONFIG, dict).get("base_model_name_or_path")
 
 
 def converted(name: str, form: Form, settings: Settings) -> Path:
@@ -99,18 +142,21 @@ def _snapshot(name: str, patterns: list[str], needed: str) -> Path:
                 return cached
         return Path(fetch())
     except Exception as error:  # the hub's client lets its HTTP library's errors through
-        cause = next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
-        raise ModelError(
-            f"Cannot download the model {name} ({cause}). Check the name and the network; "
-            "`hoptrail models fetch` prepares a machine for use without one."
-        ) from None
+        raise _undownloadable(name, error) from None
 
 
-def _read_json(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (OSError, TypeError, ValueError) as error:
-        raise ModelError(f"{path.parent} is not a transformers model: {error}.") from None
+def _undownloadable(name: str, error: Exception) -> ModelError:
+    cause = next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
+    return ModelError(
+        f"Cannot download the model {name} ({cause}). Check the name and the network; "
+        "`hoptrail models fetch` prepares a machine for use without one."
+    )
+
+
+@cache
+def _file_hash(file: Path, size: int, modified: int) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _cache_key(name: str) -> str:

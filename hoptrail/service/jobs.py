@@ -20,21 +20,30 @@ from hoptrail.core.errors import BusyIndexError, InputError, UnwritableIndexErro
 from hoptrail.core.settings import Settings
 from hoptrail.index.build import Builder
 from hoptrail.index.scanning import is_within
+from hoptrail.runtime.encoder import AUTO_CHOICE, STATIC_CHOICE
+from hoptrail.runtime.models import is_downloaded
 
 JOB_ID = "[0-9]{8}T[0-9]{12}-[0-9a-f]{4}"
 
 _KEPT_JOBS, _MAX_SOURCES = 50, 100
 
+Name = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
+
 
 class JobRequest(BaseModel, extra="forbid"):
     action: Literal["build", "add"] = Field(default="build", description="As `index build` or `index add`.")
-    sources: list[Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]] = Field(
+    sources: list[Name] = Field(
         default=["."],
         min_length=1,
         max_length=_MAX_SOURCES,
         description="Files or folders in the source folder.",
     )
     dense: bool = Field(default=True, description="For a build, add vectors.")
+    embedder: Name | None = Field(
+        default=None,
+        description="For a build: `static`, `auto`, a model that the server has fetched, or one's folder "
+        "in the source folder. Default: the index's own choice.",
+    )
 
     def paths(self, source_dir: Path) -> list[Path]:
         """One refusal for all that is outside, so that it tells nothing of what is there."""
@@ -42,6 +51,21 @@ class JobRequest(BaseModel, extra="forbid"):
             if not is_within(source_dir / source, source_dir):
                 raise InputError(f"{source} is not a file or folder inside the source folder.")
         return [source_dir / source for source in self.sources]
+
+    def model(self, source_dir: Path) -> str | None:
+        """Return the embedder. A caller can make the server neither download one nor look elsewhere."""
+        if self.embedder is not None and (self.action != "build" or not self.dense):
+            raise InputError("`embedder` is only for a build with vectors.")
+        if self.embedder is None or self.embedder in (AUTO_CHOICE, STATIC_CHOICE):
+            return self.embedder
+        if is_within(folder := source_dir / self.embedder, source_dir) and folder.is_dir():
+            return str(folder)
+        if is_downloaded(self.embedder):
+            return self.embedder
+        raise InputError(
+            f"{self.embedder} is not a folder inside the source folder, or a model that the server has; "
+            "run `hoptrail models fetch --embedder NAME` there."
+        )
 
 
 class Stage(BaseModel):
@@ -130,6 +154,7 @@ class Jobs:
 
     def start(self, request: JobRequest, source_dir: Path) -> Job:
         request.paths(source_dir)
+        request.model(source_dir)
         with self._writing():
             self._root.mkdir(exist_ok=True)
             with FileLock(self._root / "start.lock"):

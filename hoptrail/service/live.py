@@ -12,6 +12,7 @@ from hoptrail.api import Hoptrail
 from hoptrail.core.settings import Settings
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.folder import IndexFolder
+from hoptrail.runtime.encoder import load_encoder
 from hoptrail.service.citations import with_relative_sources
 
 _SECONDS_BETWEEN_TRIES = 10
@@ -56,7 +57,9 @@ class LiveIndex:
             wanted = folder.current_generation()
             if wanted == serving or (wanted == failed and time.monotonic() < next_try):
                 return None
-            return self._opened(folder)
+            newer = self._opened(folder)
+            load_encoder(newer.corpus.embedder, self.settings)  # without which it could answer nothing
+            return newer
         except Exception as error:  # FAISS and tantivy raise plain ones, and none may stop the server
             if time.monotonic() >= next_try:
                 log.warning("Still serving generation %s. %s", serving, error)

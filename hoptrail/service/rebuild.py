@@ -62,7 +62,15 @@ class _Run:
     def _built(self) -> dict[str, Any]:
         job, settings = self._job, per_worker(Settings.load(), 2)  # the other half of the cores answers
         run = task_map(model_threads(settings))
-        builder = Builder(self._index.path, settings, job.dense, self._report, run, within=self._source_dir)
+        builder = Builder(
+            self._index.path,
+            settings,
+            job.dense,
+            self._report,
+            run,
+            within=self._source_dir,
+            embedder=job.model(self._source_dir),
+        )
         outcome = (builder.build if job.action == "build" else builder.add)(job.paths(self._source_dir))
         notes = [*(f"Skipped {problem}" for problem in outcome.skipped[:_LISTED_PROBLEMS]), *outcome.notes()]
         notes = [self._without_own_paths(note) for note in notes]

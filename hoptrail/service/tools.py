@@ -11,8 +11,8 @@ from pydantic import Field
 
 from hoptrail.core.answer import Answer, SearchResult
 from hoptrail.core.errors import HoptrailError
-from hoptrail.core.limits import DEFAULT_TOP, MAX_CHOICES, MAX_TOP
-from hoptrail.core.request import Choice, Question
+from hoptrail.core.limits import DEFAULT_TOP, MAX_CHOICES, MAX_PATHS, MAX_TOP
+from hoptrail.core.request import Choice, Question, ScopePath
 from hoptrail.service.desk import Desk, Work
 from hoptrail.service.live import LiveIndex
 from hoptrail.service.schemas import AnswerRequest, SearchRequest
@@ -23,6 +23,10 @@ Step = TypeVar("Step")
 Whole = Annotated[Question, Field(description="One whole question in English. Do not split it into hops.")]
 Top = Annotated[int, Field(ge=1, le=MAX_TOP, description="How many ranked passages to return.")]
 Choices = Annotated[tuple[Choice, ...], Field(max_length=MAX_CHOICES, description="Answers to choose from.")]
+Within = Annotated[
+    tuple[ScopePath, ...],
+    Field(max_length=MAX_PATHS, description="Search only these files and folders, spelled as in `source`."),
+]
 
 _INSTRUCTIONS = (
     "Answers questions from one corpus of documents, following references from one to the next. "
@@ -47,21 +51,28 @@ def create_server(live: LiveIndex, settings: ServiceSettings) -> MCPServer:
 
     @server.tool(annotations=_READ_ONLY)
     async def ask(
-        question: Whole, choices: Choices = (), explain: bool = True, top: Top = DEFAULT_TOP
+        question: Whole,
+        choices: Choices = (),
+        explain: bool = True,
+        top: Top = DEFAULT_TOP,
+        within: Within = (),
     ) -> Answer:
         """Answer a question from the corpus, with the sentences that support the answer and their sources.
 
         `answer` is null when the corpus seems to lack it. `[n]` in `explanation` counts from 1 in `evidence`.
         """
-        request = AnswerRequest(question=question, choices=list(choices), explain=explain, top=top)
+        request = AnswerRequest(
+            question=question, choices=list(choices), explain=explain, top=top, within=list(within)
+        )
         answer = await run(partial(answering, request))
         assert isinstance(answer, Answer)
         return answer
 
     @server.tool(annotations=_READ_ONLY)
-    async def search(question: Whole, top: Top = DEFAULT_TOP) -> SearchResult:
+    async def search(question: Whole, top: Top = DEFAULT_TOP, within: Within = ()) -> SearchResult:
         """Find the chain of passages that a question needs, and the best others. Much quicker than `ask`."""
-        result = await run(partial(searching, SearchRequest(question=question, top=top)))
+        request = SearchRequest(question=question, top=top, within=list(within))
+        result = await run(partial(searching, request))
         assert isinstance(result, SearchResult)
         return result
 

@@ -35,7 +35,7 @@ def state(folder):
 
 
 def test_two_passages_are_found_by_term_phrase_name_and_vector(index, make, embedder):
-    make(OTTER, HERON)
+    make(OTTER, HERON, embedder="static")
     corpus = Corpus.open(index)
     assert corpus.search(Query((("marsh", 1),)), 5) == [1]
     assert corpus.search(Query(phrase=("otter", "swim")), 5) == [0]
@@ -113,7 +113,7 @@ def test_segments_and_workers_do_not_change_the_index(index, make, a_segment_a_r
 
 
 def test_a_repeated_passage_is_returned_once(index, make, embedder):
-    assert make(*[HERON] * 100, OTTER).passages == 2
+    assert make(*[HERON] * 100, OTTER, embedder="static").passages == 2
     corpus = Corpus.open(index)
     assert corpus.search(Query((("heron", 1),)), 5) == corpus.named(["heron"])["heron"] == [0]
     assert corpus.nearest(embedder.embed(["heron"])[0], 5) == [0, 100]

@@ -91,7 +91,7 @@ def test_a_full_disk_is_named_and_changes_nothing(
     index, builder, command, write_lines, largest_file, records
 ):
     """The limits stop the store, tantivy and FAISS in turn."""
-    builder(dense=True).build([write_lines(OTTER)])
+    builder(dense=True, embedder="static").build([write_lines(OTTER)])
     before, chance = set(index.rglob("*")), random.Random(0)
     words = " ".join(f"{chance.getrandbits(24):x}" for _ in range(12_000 if largest_file == 70_000 else 1))
     source = write_lines(*({"title": str(n), "text": [words]} for n in range(records)))
@@ -136,7 +136,7 @@ def test_records_that_share_only_an_id_or_a_title_are_distinct(index, builder, w
 
 
 def test_a_removed_document_is_never_returned(index, builder, embedder, write_lines):
-    builder(dense=True).build([write_lines(OTTER, HERON, HERON)])
+    builder(dense=True, embedder="static").build([write_lines(OTTER, HERON, HERON)])
     builder().remove(["Heron"])
     builder().add([write_lines({"title": "Eel", "text": "Eels wriggle."}, name="more.jsonl")])
     corpus = Corpus.open(index)
@@ -202,10 +202,12 @@ def test_skip_bad_goes_on_past_a_record_of_a_named_file(index, builder, write_li
 def test_a_rebuild_reuses_the_vectors_of_unchanged_passages(
     index, builder, embedder, write_lines, a_segment_a_record
 ):
-    builder(dense=True).build([write_lines(OTTER, HERON)])
+    builder(dense=True, embedder="static").build([write_lines(OTTER, HERON)])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("hoptrail.index.segments.SEGMENT_BYTES", 10**6)
-        outcome = builder(dense=True).build([write_lines(HERON, {"text": "Eels wriggle."}, OTTER)])
+        outcome = builder(dense=True, embedder="static").build(
+            [write_lines(HERON, {"text": "Eels wriggle."}, OTTER)]
+        )
     stored = vectors.read_vectors(IndexFolder(index).place(outcome.manifest.segments[0].vectors))
     fresh = embedder.embed([passage.titled_text for passage in Corpus.open(index).passages])
     assert outcome.reused_vectors == 2 and np.allclose(stored, fresh, atol=1e-3)
@@ -216,7 +218,7 @@ def test_additions_reach_the_vectors_across_the_change_to_compressed_ones(
 ):
     monkeypatch.setattr(vectors, "EXACT_UP_TO", 300)
     monkeypatch.setattr("hoptrail.index.generations._MOST_OUTSIDE_FAISS", 1)
-    builder(dense=True).build([write_lines(*({"text": f"Item {n}"} for n in range(300)))])
+    builder(dense=True, embedder="static").build([write_lines(*({"text": f"Item {n}"} for n in range(300)))])
     for number, word in enumerate(["heron", "violin", "glacier", "bread"], 300):
         builder().add([write_lines({"text": word}, name=f"{word}.jsonl")])
         assert Corpus.open(index).nearest(embedder.embed([word])[0], 1) == [number]

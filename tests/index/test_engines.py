@@ -103,6 +103,23 @@ def test_a_sync_reaches_the_engine_before_and_after_a_compaction(change, write_l
     assert verify(change.path, change.settings).stored == 11
 
 
+def test_a_scope_filters_before_ranking_however_scattered_it_is(change, write_lines):
+    records = [{"text": f"Eel eel {n}.", "url": f"https://example.org/{n % 2}"} for n in range(2400)]
+    change.build([write_lines(*records), write_lines(*RECORDS, name="fen.jsonl")])
+    change.add(
+        [write_lines(STORK, {"text": "One eel hides in the mud of the old mill pond."}, name="more.jsonl")]
+    )
+    corpus, eel = Corpus.open(change.path, change.settings), (("eel", 1.0),)
+
+    def found(paths, limit, **query):
+        return corpus.engine.search(Query(scope=corpus.within(paths).scope, **query), limit)
+
+    assert sorted(found(["fen.jsonl", "more.jsonl"], 9, terms=eel)) == [2400, 2401, 2405]
+    assert found(["fen.jsonl"], 1, terms=(*eel, ("wade", 1.0))) == [2401]
+    assert found(["more.jsonl"], 9, phrase=("wade",)) == [2404] and found(["more.jsonl"], 9) == []
+    assert sorted(found(["https://example.org/1"], 2400, terms=eel)) == [*range(1, 2400, 2)]
+
+
 def test_the_loop_finds_the_same_chain(change):
     change.build([SAMPLE_PASSAGES])
     hoptrail = Hoptrail(Corpus.open(change.path, change.settings), change.settings)

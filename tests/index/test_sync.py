@@ -306,7 +306,7 @@ def test_a_bad_line_keeps_no_deleted_record(index, builder, docs):
 
 
 def test_the_only_file_can_be_emptied_and_filled_again(index, builder, tmp_path):
-    builder(dense=True).build([note := write(tmp_path / "note.txt", SECRET)])
+    builder(dense=True, embedder="static").build([note := write(tmp_path / "note.txt", SECRET)])
     for text in ("", LEASE):
         write(note, text)
         builder().sync()
@@ -347,7 +347,7 @@ def test_redirects_follow_their_file(index, builder, docs):
 
 def test_many_syncs_pile_nothing_up(index, builder, settings, embedder, docs):
     write(docs / "many.jsonl", lines(*({"text": f"Item {number}"} for number in range(120))))
-    builder(dense=True).build([docs])
+    builder(dense=True, embedder="static").build([docs])
     for number in range(30):
         write(docs / "canteen.txt", f"The violin number {number}.")
         manifest = builder().sync().manifest

@@ -88,6 +88,15 @@ def test_a_job_rebuilds_the_index_and_can_be_rolled_back(admin, site, ended):
     assert found(admin)["chain"] == before["chain"]
 
 
+def test_a_job_takes_an_embedder_but_no_model_that_the_server_lacks(admin, site, ended):
+    for embedder, kind in (("static", "model2vec"), ("auto", "transformer")):
+        assert ended(admin.post("/v1/jobs", json={"embedder": embedder}))["state"] == "succeeded"
+        assert admin.get("/v1/index").json()["embedder"].startswith(kind)
+    refused = [{"embedder": name} for name in ("nobody/nothing", "..", str(site.index))]
+    for body in (*refused, {"embedder": "static", "action": "add"}):
+        assert admin.post("/v1/jobs", json=body).status_code == 422
+
+
 def test_builds_from_elsewhere_fail_and_mix_no_request(admin, site, settings, eventually):
     managers, replies = {}, []
 

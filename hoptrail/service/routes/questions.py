@@ -67,9 +67,16 @@ async def search_batch(
     )
 
 
+def _with_known_paths(body: AnswerBody, service: Shared) -> AnswerRequest:
+    """Refuse a path that matches nothing now, since a stream's status is sent before its work starts."""
+    if body.within:
+        service.live.current().corpus.within(body.within)
+    return body
+
+
 @router.post("/v1/answer/stream", dependencies=[Depends(take_place)], response_class=EventSourceResponse)
 async def answer_stream(
-    body: AnswerBody, service: Shared
+    body: Annotated[AnswerRequest, Depends(_with_known_paths)], service: Shared
 ) -> AsyncIterator[HopEvent | Answer | ExplanationEvent | Problem]:
     """Server-sent events: `hop` after each round, `answer`, then `explanation`. Or an `error`."""
     # Through a queue, so that a slow reader does not hold up the models.
