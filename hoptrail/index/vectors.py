@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
@@ -152,8 +153,7 @@ class VectorIndex:
 
     def _confined(self, scope: Scope) -> Any:
         """Probe more lists for a smaller scope, so that about as many vectors are compared as ever."""
-        import faiss
-
+        faiss: Any = import_module("faiss")  # its stubs lack the constructors that it adds in Python
         selector, lists = faiss.IDSelectorBitmap(scope.bitmap), faiss.try_extract_index_ivf(self._index)
         if lists is None:
             return faiss.SearchParameters(sel=selector)

@@ -71,7 +71,8 @@ class SentenceTransformer:
                 length = len(tokens[at])
                 pooled[at] = self._recipe.pooled(states[min(unpooled, length - 1) : length])
         vectors: Vectors = np.array([pooled[at] for at in range(len(tokens))])
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+        return vectors
 
     def _encoded(self, text: str) -> Any:
         return self._tokenizer.encode(text.lower() if self._recipe.lower_case else text)
