@@ -8,7 +8,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-from hoptrail.core.answer import Answer, Hop, HopEvent, RankedPassage, SearchResult
+from hoptrail.core.answer import Answer, Hop, HopEvent, SearchResult
 from hoptrail.core.deadline import Deadline, Stopwatch
 from hoptrail.core.limits import DEFAULT_TOP, check_question, check_top
 from hoptrail.core.request import OwnPassage, Request, Search
@@ -24,11 +24,13 @@ from hoptrail.reader.loading import load_extractive
 from hoptrail.reader.protocol import Reader
 from hoptrail.reader.shortening import shortened
 from hoptrail.responder import Responder
+from hoptrail.retriever.acronyms import expanded
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.candidates import Via
 from hoptrail.retriever.chain import Candidate, Chain
 from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.question import Question
+from hoptrail.retriever.ranking import ranked_passages
 from hoptrail.retriever.review import Reviewer
 from hoptrail.retriever.scoring import Judge, Reranker
 from hoptrail.runtime.cross_encoder import load_cross_encoder
@@ -193,13 +195,14 @@ class Hoptrail:
 
     def _analyzed(self, request: Search) -> Question:
         text = shortened(blank_as_question(standalone(check_question(request.question), request.history)))
-        return Question(text, self._lexicon_for(request))
+        lexicon = self._lexicon_for(request)
+        return Question(expanded(text, lexicon), lexicon)
 
     def _lexicon_for(self, request: Search) -> Lexicon:
         """Return the lexicon of the corpus that a request searches."""
         if request.passages is not None:
             return self.over(own_documents(request.passages), self.settings).lexicon
-        return self.lexicon.within(request.within) if request.within else self.lexicon
+        return self.lexicon.within(request.within)
 
 
 def own_documents(passages: Iterable[OwnPassage]) -> list[Document]:
@@ -222,15 +225,13 @@ def _loop(settings: Settings) -> Loop:
 
 
 def _result(question: str, beam: Beam, top: int, watch: Stopwatch) -> SearchResult:
-    ranked = ((match.passage, score) for match, score in beam.ranking()[:top])
-    passages = tuple(
-        RankedPassage(p.id, p.title, p.text, round(score, 4), p.source, p.section, p.page)
-        for p, score in ranked
-    )
+    passages, members = ranked_passages(beam, top)
     chain, asked = _hops(beam.best), beam.best.question
     read_as = None if asked.text == check_question(question) else asked.text
     generation, timings = asked.lexicon.corpus.generation, {"retrieve": watch.milliseconds}
-    return SearchResult(question, chain, passages, len(chain), generation, timings, read_as=read_as)
+    return SearchResult(
+        question, chain, passages, len(chain), generation, timings, read_as=read_as, set=members
+    )
 
 
 def _hops(chain: Chain) -> tuple[Hop, ...]:

@@ -37,7 +37,7 @@ class Loop:
             candidates = [retriever.propose(chain, brief=beam.is_long_shot(chain)) for chain in beam.open]
             beam = self.judge.judge(self.reranker.extend(beam, beam.hops + 1, candidates))
             yield beam
-        if self.reader and len(beam.best) == 1 < self.max_hops:
+        if self.reader and len(beam.best) == 1 < self.max_hops and beam.may_go_on:
             deadline.check()
             yield (beam := self.read_on(beam, retriever, self.reader))
         if self.reviewer and beam.in_doubt:
@@ -62,7 +62,7 @@ class Loop:
     def read_rivals(self, beam: Beam, reader: ExtractiveReader) -> Beam:
         """Of chains that are about as likely, prefer one whose last passage answers its last sub-question."""
         question, rivals = beam.best.question.text, beam.rivals()
-        if len(rivals) < 2 or is_side_by_side(question):
+        if len(rivals) < 2 or all(len(chain) == 1 for chain in rivals) or is_side_by_side(question):
             return beam
         margins = {chain: last_step(question, chain.passages, reader).margin for chain in rivals}
         return beam.choosing(max(rivals, key=lambda c: math.log(rivals[c]) + _READER_WEIGHT * margins[c]))

@@ -62,7 +62,16 @@ def search_view(result: SearchResult) -> RenderableType:
         )
         for passage in result.passages
     ]
-    return _page(*_read_as(result), *_trail(result), _section("Passages", _numbered(rows, "{}.")))
+    passages = _section("Passages", _numbered(rows, "{}."))
+    return _page(*_read_as(result), *_trail(result), passages, *_set(result))
+
+
+def _set(result: SearchResult) -> list[RenderableType]:
+    if result.set is None:
+        return []
+    members = [plain(shorten(p.text, _PREVIEW_CHARS, placeholder=" …")) for p in result.set.passages]
+    heading = "All that match" if result.set.complete else "Some that may match"
+    return [_section(heading, _numbered(members, "{}.") if members else Text("None"))]
 
 
 def _read_as(result: SearchResult) -> list[RenderableType]:

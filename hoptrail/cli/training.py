@@ -40,6 +40,12 @@ def weights(
     haystack: Annotated[
         list[Path] | None, typer.Option(metavar="SOURCE", help="More passages to search among. Repeatable.")
     ] = None,
+    documents: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Questions over real documents. Repeatable.")
+    ] = None,
+    loop_only: Annotated[
+        bool, typer.Option("--loop-only", help="Fit the retriever's weights, and copy the others.")
+    ] = False,
     tune: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Questions to calibrate on. Default: some held back.")
     ] = None,
@@ -51,7 +57,7 @@ def weights(
     """Fit every weight that Hoptrail ships. This is what `train FILE...` does."""
     with showing_progress() as progress:
         training = Training(Settings.load(), episodes, readings, seed, workers, progress)
-        training.fit(benchmarks, haystack or [], tune, destination)
+        training.fit(benchmarks, documents or [], haystack or [], tune, destination, loop_only)
     done(f"Wrote the weights to {destination}. Set HOPTRAIL_WEIGHTS_DIR to that folder to use them.")
 
 

@@ -97,6 +97,17 @@ class RankedPassage:
     page: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class GatheredSet:
+    """The rows of a table, or the parts of a list, that a question asks for all of."""
+
+    passages: tuple[RankedPassage, ...]
+    conditions: tuple[tuple[str, str], ...]
+    """Each header and value that the rows were chosen by."""
+    complete: bool
+    """Whether these are all that the question asks for, and no others."""
+
+
 @dataclass(frozen=True)
 class SearchResult:
     """The loop's result, without an answer."""
@@ -108,7 +119,8 @@ class SearchResult:
     generation: str
     timings_ms: dict[str, float]
     read_as: str | None = field(default=None, kw_only=True)
-    """The question as it was searched, where a blank, a history or its length changed it."""
+    """The question as it was searched, where a blank, a history, an acronym or its length changed it."""
+    set: GatheredSet | None = field(default=None, kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object that the command line prints and the service returns."""
@@ -121,6 +133,8 @@ class SearchResult:
 
 
 def _listed(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: _listed(item) for name, item in value.items()}
     return [_listed(item) for item in value] if isinstance(value, tuple) else value
 
 

@@ -85,17 +85,18 @@ class Corpus:
         paths: Sequence[Path] = (),
     ) -> Self:
         """`paths` are the files and folders, if any, that the documents were read from."""
-        read = [passage for document in documents for passage in document.passages()]
-        passages = list({passage.id: passage for passage in read}.values())
+        passages = [passage for document in documents for passage in document.passages()]
         if not passages:
             raise InputError("There is no text to search; give at least one passage.")
         embedded = embedder.embed([passage.titled_text for passage in passages])
         vectors = VectorIndex.build(lambda: [embedded], threads=1)
         bm25 = Bm25(write_bm25(map(analyzed, passages), None))
         titles = TitleTable(sorted_entries(title_entries(passages)))
-        numbers = {passage.id: number for number, passage in enumerate(passages)}
-        catalog = cache(lambda: Catalog.of_passages(read, [numbers[passage.id] for passage in read], paths))
-        return cls(name, passages, bm25, bm25, titles, vectors, catalog)
+        firsts: dict[str, int] = {}
+        numbers = [firsts.setdefault(passage.id, number) for number, passage in enumerate(passages)]
+        copies = frozenset(number for number, first in enumerate(numbers) if number != first)
+        catalog = cache(lambda: Catalog.of_passages(passages, numbers, paths))
+        return cls(name, passages, bm25, bm25, titles, vectors, catalog, copies)
 
     def __len__(self) -> int:
         return len(self.passages) - len(self.removed)

@@ -15,6 +15,7 @@ from hoptrail.retriever.question import Question
 _WIDTH, _KEPT_PER_HOP = 4, 12
 _NEGLIGIBLE, _NEGLIGIBLE_SHARE_OF_BEST, _LONG_SHOT_SHARE_OF_BEST = 1e-3, 0.08, 0.35
 _DOUBTFUL_BELOW, _RIVALS, _RIVAL_SHARE_OF_BEST = 0.5, 3, 0.2
+_FAIR_NEXT_STEP = 0.03
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,11 @@ class Beam:
     @property
     def in_doubt(self) -> bool:
         return bool(self.complete) and self.confidence < _DOUBTFUL_BELOW
+
+    @property
+    def may_go_on(self) -> bool:
+        """Whether any passage has a fair chance of being the best chain's next."""
+        return self.next_steps.get(self.best, 1) >= _FAIR_NEXT_STEP
 
     @cached_property
     def best(self) -> Chain:

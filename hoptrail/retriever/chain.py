@@ -42,6 +42,8 @@ class Candidate:
             if earlier.profile.subject_terms and earlier.profile.subject_phrase in profile.text_phrase
         ]
         """The chain's passages whose subject this one names."""
+        self.similarity = math.nan
+        """Its cosine with the chain's `dense_query`, which is filled in for many at once."""
         self.rare_overlap = sorted(
             chain.rare_terms[t] for t in chain.rare_terms.keys() & profile.counts.keys()
         )
@@ -113,6 +115,19 @@ class Chain:
         """The terms outside each passage's subject and best sentence: a stray word covers nothing."""
         best = (max(match.sentences, key=self.question.share) for match in self.matches)
         return self.question.everything & ~(union(best) | self.subjects)
+
+    @cached_property
+    def remainder(self) -> Mask:
+        """What the next hop searches for."""
+        return self.unexplained or self.question.everything & ~self.subjects
+
+    @cached_property
+    def dense_query(self) -> str:
+        if not self.steps:
+            return self.question.text
+        return " ".join(
+            [*(bridge.text for bridge in self.fresh_bridges[:2]), self.question.wording(self.remainder)]
+        )
 
     @cached_property
     def likeness(self) -> Vectors:

@@ -32,6 +32,8 @@ def doubtful(beam: Beam) -> list[tuple[Candidate, float]]:
 def hop_question(candidate: Candidate) -> str:
     """The question as it stands at this hop, with the bridge in the place of the names already found."""
     question, bridge = candidate.question, candidate.link or next(iter(candidate.shared), None)
+    if not candidate.chain.steps:
+        return question.text
     found = [bool(question.bits.get(term(word), 0) & candidate.chain.subjects) for word in question.words]
     words = ["" if gone else word for word, gone in zip(question.words, found, strict=True)]
     if bridge:
@@ -45,14 +47,12 @@ def gist(candidate: Candidate) -> str:
     if len(passage.text) <= _LONG_PASSAGE_CHARS:
         return passage.titled_text
     bridge = candidate.shared[0].phrase if candidate.shared else "|"
+    question = candidate.question
+    wanted = question.shares * question.selected(question.everything & ~candidate.chain.subjects)
 
     def worth(at: int) -> float:
         named = bridge in match.profile.sentence_phrases[at]
-        return (
-            candidate.question.share(match.sentences[at] & ~candidate.chain.subjects)
-            + 0.3 * named
-            + 0.1 * (at == 0)
-        )
+        return float(match.sentence_likeness(at) @ wanted) + 0.3 * named + 0.1 * (at == 0)
 
     sentences = [passage.text[start:end] for start, end in match.profile.spans]
     kept: list[int] = []

@@ -2,14 +2,18 @@
 
 import math
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import lru_cache
+from typing import Self
 
 from hoptrail.core.memo import per_word
+from hoptrail.core.settings import Settings
 from hoptrail.core.text import fold, term
 from hoptrail.index.corpus import Corpus
 from hoptrail.retriever.profile import Profile
-from hoptrail.runtime.embedder import UNLISTED, Embedder
+from hoptrail.runtime.embedder import UNLISTED, Embedder, load_embedder
+from hoptrail.runtime.encoder import Encoder, load_encoder
 
 MAX_RARITY = 12.0
 # A corpus's counts are added to those of this many imagined passages of ordinary English.
@@ -23,10 +27,21 @@ _MIN_RESPELLED_LETTERS = 5
 
 
 class Lexicon:
-    def __init__(self, corpus: Corpus, embedder: Embedder) -> None:
-        self.corpus, self.embedder = corpus, embedder
+    def __init__(self, corpus: Corpus, embedder: Embedder, encoder: Encoder | None = None) -> None:
+        """`encoder` made the corpus's vectors, if the static `embedder` did not."""
+        self.corpus, self.embedder, self.encoder = corpus, embedder, encoder or embedder
         self.rarity = per_word(self._rarity)
         self.profile = lru_cache(2048)(self._profile)
+
+    @classmethod
+    def of(cls, corpus: Corpus, settings: Settings) -> Self:
+        return cls(corpus, load_embedder(settings), load_encoder(corpus.embedder, settings))
+
+    def within(self, paths: Sequence[str]) -> Self:
+        """Narrow the corpus to some files. Its words are worth what they were, so the caches are shared."""
+        narrowed = copy(self)
+        narrowed.corpus = self.corpus.within(paths)
+        return narrowed
 
     def name_rarity(self, words: Iterable[str]) -> float:
         """The words of a name go together, so all but the rarest count for little."""

@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 
+from hoptrail.core.identifiers import exact_terms
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import WORD, YEAR, bare_title, term, terms
@@ -55,6 +56,15 @@ class Profile:
             set(map(embedder.row, chain(named, *self.sentence_words))), dtype=np.intp
         )
         self.topic = embedder.topic(self.word_rows)
+
+    @cached_property
+    def identifiers(self) -> Counter[str]:
+        return Counter(exact_terms(self.passage))
+
+    @cached_property
+    def wording(self) -> frozenset[str]:
+        """The terms of its text, without the numbers."""
+        return frozenset(t for sentence in self.sentence_terms for t in sentence if not t.isdigit())
 
     @cached_property
     def dated_sentences(self) -> list[int]:

@@ -1,6 +1,6 @@
 """A question, analyzed against one corpus. A set of its terms is a bit mask."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import pairwise
@@ -8,16 +8,22 @@ from operator import or_
 
 import numpy as np
 
+from hoptrail.core.identifiers import identifiers
 from hoptrail.core.memo import cached_property
-from hoptrail.core.text import WORD, fold, term
+from hoptrail.core.text import WORD, fold, term, terms
+from hoptrail.index.bm25 import Query, Terms
 from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.names import Mention, title_mentions
 from hoptrail.retriever.profile import phrase
 from hoptrail.runtime.embedder import Vectors
+from hoptrail.runtime.encoder import is_transformer
 
 Mask = int
 
-_LONGEST_TITLE_WORDS = 16
+BM25_HITS = 40
+
+_LONGEST_TITLE_WORDS, _QUERY_TERMS = 16, 24
+_IDENTIFIER_RARITY = 9.0
 _QUESTION_WORDS = ("what", "which", "who", "whom", "whose", "when", "where", "why", "how")
 
 
@@ -51,11 +57,20 @@ class Question:
         self.phrase = phrase(map(term, content))
         self.pairs = [(phrase(pair), self.mask(pair)) for pair in pairwise(map(term, content))]
 
+        held = filter(lexicon.corpus.bm25.frequency, identifiers(text))
+        self.identifiers = {name: self.mask(terms(name)) for name in held}
+        """Those that the corpus has too, each with the terms that it is made of."""
+
         self.rarities = np.array([lexicon.rarity(word) for word in self.spellings], dtype=np.float32)
+        for mask in self.identifiers.values():  # "C#" is rare, though "C" is not
+            rarest = max(self.places(mask), key=self.rarities.__getitem__, default=None)
+            if rarest is not None:
+                self.rarities[rarest] = max(self.rarities[rarest], _IDENTIFIER_RARITY)
         self.shares = self.rarities / max(float(self.rarities.sum()), 1e-6)
         self.rarity = cache(self._rarity)
         self.share = cache(self._share)
         self.selected = cache(self._selected)
+        self.vector = cache(lambda query: lexicon.encoder.embed([query])[0])
 
         embedder = lexicon.embedder
         self.rows = np.array([embedder.row(word) for word in self.spellings], dtype=np.intp)
@@ -78,6 +93,31 @@ class Question:
 
     def wording(self, mask: Mask) -> str:
         return " ".join(self.spellings[place] for place in self.places(mask))
+
+    def query(self, mask: Mask) -> Terms:
+        """Return the rarest of some terms for BM25, with any identifier that they are a part of."""
+        rarest = sorted(self.places(mask), key=lambda place: -self.rarities[place])[:_QUERY_TERMS]
+        whole = (name for name, parts in self.identifiers.items() if parts & mask)
+        return tuple((t, 1.0) for t in (*(self.terms[place] for place in rarest), *whole))
+
+    def similarities(self, query: str, numbers: Sequence[int]) -> list[float]:
+        """Return each passage's cosine with a query by the index's transformer, or NaN if it has none."""
+        corpus = self.lexicon.corpus
+        if not (corpus.stored_vectors and is_transformer(corpus.embedder)):
+            return [np.nan] * len(numbers)
+        return list(map(float, corpus.stored_vectors.similarities(self.vector(query), numbers)))
+
+    @cached_property
+    def bm25_hits(self) -> list[int]:
+        return self.lexicon.corpus.search(Query(self.query(self.everything)), BM25_HITS)
+
+    @cached_property
+    def telling_shares(self) -> Vectors:
+        """Weigh each term by how few of BM25's hits have it. A term of every row tells no row apart."""
+        counts = [self.lexicon.profile(number).counts for number in self.bm25_hits]
+        having = np.array([sum(t in held for held in counts) for t in self.terms])
+        weights: Vectors = np.log((len(counts) + 1) / (having + 0.5)) * self.shares * (having > 0)
+        return weights / max(float(weights.sum()), 1e-6)
 
     def has(self, *words: str) -> int:
         return sum(word in words for word in self.folded)

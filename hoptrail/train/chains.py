@@ -40,6 +40,6 @@ def chain_table(settings: Settings, scratch: Path, episode: Episode) -> Table:
         beam = reranker.extend(beam, beam.hops + 1, candidates)
         if chains := to_judge(beam):
             blocks.append(chain_rows(chains, beam))
-            labels += [{match.passage.source for match in chain.matches} == episode.gold for chain in chains]
+            labels += [episode.is_whole(chain.passages) for chain in chains]
             beam = beam.judged({c: c.probability * (1 - beam.next_steps.get(c, 1)) for c in chains})
     return Table.of(CHAIN_NAMES, blocks, labels, episode.fold)

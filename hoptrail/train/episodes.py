@@ -2,14 +2,14 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain, cycle, islice
 from pathlib import Path
 
+from hoptrail.core.passage import Passage
 from hoptrail.core.settings import Settings
-from hoptrail.core.tasks import Progress
 from hoptrail.eval.examples import Example
 from hoptrail.index.build import Builder
 from hoptrail.index.corpus import Corpus
@@ -32,7 +32,7 @@ _SETTING_SHARES = {
     Setting.LOWER_CASE: 3,
     Setting.OWN: 8,
 }
-_LOWER_CASE_SHARE, _TYPO_SHARE, _NO_VECTORS_SHARE = 0.2, 0.08, 0.2
+_LOWER_CASE_SHARE, _TYPO_SHARE, NO_VECTORS_SHARE = 0.2, 0.08, 0.2
 _MOST_REPEATS = 6
 
 
@@ -40,17 +40,28 @@ _MOST_REPEATS = 6
 class Episode:
     question: str
     gold: frozenset[str]
-    """The `source` of each passage that the question needs."""
+    """A name for each passage that the question needs: its `source`, or one from `parts`."""
     corpus: Path | tuple[Document, ...]
     dense: bool
     fold: int
-    answers: tuple[str, ...]
-    telling: frozenset[str]
+    answers: tuple[str, ...] = ()
+    telling: frozenset[str] = frozenset()
     """The part of `gold` without which the question has no answer."""
+    within: tuple[str, ...] = ()
+    parts: Mapping[str, str] = field(default_factory=dict)
+    """Where several passages may serve, the member of `gold` that each stands for, by its id."""
+
+    def part(self, passage: Passage) -> str | None:
+        """Return the member of `gold` that a passage is, if it is one."""
+        return self.parts.get(passage.id, passage.source if passage.source in self.gold else None)
+
+    def is_whole(self, passages: Sequence[Passage]) -> bool:
+        return len(passages) == len(self.gold) and set(map(self.part, passages)) == self.gold
 
     def analyzed(self, settings: Settings) -> Question:
         if isinstance(self.corpus, Path):
-            return Question(self.question, _lexicon(self.corpus, self.dense, settings))
+            lexicon = _lexicon(self.corpus, self.dense, settings)
+            return Question(self.question, lexicon.within(self.within))
         embedder = load_embedder(settings)
         return Question(self.question, Lexicon(Corpus.in_memory(self.corpus, embedder), embedder))
 
@@ -68,8 +79,7 @@ class Indexes:
         self,
         files: Sequence[Sequence[Example]],
         haystack: Sequence[Path],
-        settings: Settings,
-        progress: Progress,
+        builder: Builder,
     ) -> None:
         everything = pool(chain(*files)).values()
         plans = [(Setting.POOLED, file, pool(examples).values()) for file, examples in enumerate(files)]
@@ -81,7 +91,9 @@ class Indexes:
             documents = chain(
                 (d for paragraph in paragraphs for d in as_documents(paragraph, setting)), others
             )
-            Builder(self.path(setting, file), settings, progress=progress).build_from(documents)
+            # The other settings stand for large corpora and older indexes, whose vectors are static.
+            embedder = None if setting is Setting.POOLED else "static"
+            replace(builder, path=self.path(setting, file), embedder=embedder).build_from(documents)
 
 
 def make_episodes(
@@ -107,7 +119,7 @@ def make_episodes(
             )
             gold = gold_keys(example, setting)
             question = _as_typed(example.question, rng)
-            dense = rng.random() >= _NO_VECTORS_SHARE
+            dense = rng.random() >= NO_VECTORS_SHARE
             telling = gold_keys(replace(example, gold=example.answer_paragraphs), setting) & gold or gold
             episodes.append(Episode(question, gold, corpus, dense, fold, example.answers, telling))
     return episodes
@@ -148,4 +160,4 @@ def _own_documents(example: Example, rng: random.Random) -> Iterator[Document]:
 @cache
 def _lexicon(index: Path, dense: bool, settings: Settings) -> Lexicon:
     corpus = Corpus.open(index)
-    return Lexicon(corpus if dense else replace(corpus, vectors=None), load_embedder(settings))
+    return Lexicon.of(corpus if dense else replace(corpus, vectors=None, stored_vectors=None), settings)

@@ -5,7 +5,7 @@ import math
 import random
 import shutil
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -17,6 +17,7 @@ from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import Progress, Result, task_map, tracked
 from hoptrail.eval.benchmarks import read_benchmark
 from hoptrail.eval.examples import Example
+from hoptrail.index.build import Builder
 from hoptrail.index.sources import check_sources
 from hoptrail.reader.calibration import CALIBRATION
 from hoptrail.reader.panel import CHOICE_WEIGHTS, GATE_WEIGHTS
@@ -28,6 +29,7 @@ from hoptrail.train.chains import CHAIN_OPTIONS, chain_table, fold_folder
 from hoptrail.train.clauses import fit_clauses
 from hoptrail.train.composed import compose
 from hoptrail.train.corpora import all_paragraphs
+from hoptrail.train.documents import DocumentSet
 from hoptrail.train.episodes import FOLDS, UNSEEN, Episode, Indexes, make_episodes, tuning_episodes
 from hoptrail.train.evidence import fit_evidence
 from hoptrail.train.readings import CHOICE_OPTIONS, GATE_OPTIONS, Withheld, calibrated, hear
@@ -38,7 +40,7 @@ from hoptrail.train.table import Table
 # The later models are smaller, and their rows far slower to make, so they learn from some of the episodes.
 _SEARCHED_SHARE, _REVIEWED_SHARE = 0.6, 0.3
 _READ_SHARES = {Withheld.NOTHING: 1, Withheld.PASSAGE: 0.7, Withheld.SENTENCE: 0.4}
-_CALIBRATION_SHARE = 0.25
+_CALIBRATION_SHARE, _DOCUMENT_SHARE = 0.25, 0.45
 
 log = logging.getLogger(__name__)
 
@@ -52,19 +54,34 @@ class Training:
     workers: int
     progress: Progress
 
-    def fit(self, benchmarks: Sequence[Path], haystack: Sequence[Path], tune: Path | None, out: Path) -> None:
-        """Write the weights to `out`, once all of them are fitted."""
+    def fit(
+        self,
+        benchmarks: Sequence[Path],
+        documents: Sequence[Path],
+        haystack: Sequence[Path],
+        tune: Path | None,
+        out: Path,
+        loop_only: bool = False,
+    ) -> None:
+        """Write the weights to `out`, once all of them are fitted. `loop_only` copies the readers' own."""
         check_sources(haystack)
         files = [labelled_examples(path) for path in benchmarks]
         tuning = [example for example in labelled_examples(tune) if any(example.answers)] if tune else []
+        sets = [
+            DocumentSet.read(path, math.ceil(_DOCUMENT_SHARE * self.episodes_per_file), self.seed)
+            for path in documents
+        ]
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="hoptrail-train-") as folder:
             scratch = Path(folder)
-            fit_evidence(list(chain(*files)), self.settings, self.seed, self.progress, scratch)
-            fit_clauses(list(chain(*files)), self.settings, self.seed, scratch)
+            for weights in filter(Path.is_file, self.settings.weights_dir.iterdir()) if loop_only else ():
+                shutil.copyfile(weights, scratch / weights.name)
             episodes = self._episodes(files, haystack, scratch)
-            self._loop(episodes, scratch)
-            self._panel(episodes, tuning, scratch)
+            self._loop([*episodes, *self._document_episodes(sets, scratch)], scratch)
+            if not loop_only:
+                fit_evidence(list(chain(*files)), self.settings, self.seed, self.progress, scratch)
+                fit_clauses(list(chain(*files)), self.settings, self.seed, scratch)
+                self._panel(episodes, tuning, scratch)
             for weights in filter(Path.is_file, scratch.iterdir()):
                 shutil.copyfile(weights, out / weights.name)
 
@@ -77,8 +94,16 @@ class Training:
         counts = [per_file if any(len(example.gold) > 1 for example in file) else half for file in files]
         if composed := compose(all_paragraphs(chain(*files), haystack), half, self.seed):
             files, counts = [*files, composed], [*counts, len(composed)]
-        indexes.build(files, haystack, self.settings, self.progress)
+        indexes.build(files, haystack, self._builder(scratch))
         return make_episodes(files, counts, indexes, self.seed)
+
+    def _document_episodes(self, sets: Sequence[DocumentSet], scratch: Path) -> Iterator[Episode]:
+        for number, documents in enumerate(sets):
+            documents.build(builder := self._builder(scratch / f"documents-{number}"))
+            yield from documents.episodes(builder, self.seed)
+
+    def _builder(self, path: Path) -> Builder:
+        return Builder(path, self.settings, progress=self.progress, run=task_map(self.workers), skip_bad=True)
 
     def _loop(self, episodes: Sequence[Episode], scratch: Path) -> None:
         """Each stage must learn from the mistakes that the one before makes on what it has not seen."""

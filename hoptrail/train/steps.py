@@ -29,8 +29,8 @@ _MOST_PREFIXES = 7
 
 def step_table(settings: Settings, episode: Episode) -> Table:
     question = episode.analyzed(settings)
-    proposals = list(_proposals(Retriever(question), Chain(question), episode.gold, set()))
-    labels = [c.match.passage.source in episode.gold for candidates in proposals for c in candidates]
+    proposals = list(_proposals(Retriever(question), Chain(question), episode, set()))
+    labels = [_is_needed(c, episode) for candidates in proposals for c in candidates]
     return Table.of(STEP_NAMES, [step_rows(candidates) for candidates in proposals], labels, episode.fold)
 
 
@@ -45,7 +45,7 @@ def without_easy_negatives(table: Table, seed: int, threads: int) -> Table:
 
 
 def _proposals(
-    retriever: Retriever, chain: Chain, gold: frozenset[str], visited: set[frozenset[int]]
+    retriever: Retriever, chain: Chain, episode: Episode, visited: set[frozenset[int]]
 ) -> Iterator[list[Candidate]]:
     """Depth first, so that the whole gold chain, after which every candidate is wrong, is always reached."""
     if chain.numbers in visited or len(visited) >= _MOST_PREFIXES:
@@ -54,5 +54,9 @@ def _proposals(
     if candidates := retriever.propose(chain):
         yield candidates
     for candidate in candidates:
-        if candidate.match.passage.source in gold:
-            yield from _proposals(retriever, chain.extended(Step(candidate, 1, 0)), gold, visited)
+        if _is_needed(candidate, episode):
+            yield from _proposals(retriever, chain.extended(Step(candidate, 1, 0)), episode, visited)
+
+
+def _is_needed(candidate: Candidate, episode: Episode) -> bool:
+    return episode.part(candidate.match.passage) not in (None, *map(episode.part, candidate.chain.passages))

@@ -17,7 +17,9 @@ def without_passages(question: Question, sources: Iterable[str]) -> Question:
     """The same question, put to its corpus less the passages from these sources."""
     lexicon, numbers = question.lexicon, _numbers_by_source(question.lexicon.corpus)
     removed = lexicon.corpus.removed.union(*(numbers.get(source, ()) for source in sources))
-    return Question(question.text, Lexicon(replace(lexicon.corpus, removed=removed), lexicon.embedder))
+    return Question(
+        question.text, Lexicon(replace(lexicon.corpus, removed=removed), lexicon.embedder, lexicon.encoder)
+    )
 
 
 def without_sentences(question: Question, passages: Iterable[Passage], answer: str) -> Question | None:

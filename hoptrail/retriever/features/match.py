@@ -161,3 +161,34 @@ def has_wanted_date(match: Match) -> float:
     return max(
         (match.question.share(match.sentences[at]) for at in match.profile.dated_sentences), default=-1
     )
+
+
+@MATCH.contrasted
+def similarity(match: Match) -> float:
+    """Its cosine with the question by the index's transformer."""
+    return match.similarity
+
+
+@MATCH.contrasted
+def telling_coverage(match: Match) -> float:
+    """How much it has of the terms that set BM25's hits apart from each other."""
+    return float(match.question.telling_shares @ match.question.selected(match.mask))
+
+
+@MATCH.contrasted
+def text_coverage(match: Match) -> float:
+    """The share of the question in its text, without its headings."""
+    return match.question.share(union(match.sentences))
+
+
+@MATCH
+def bm25_rank(match: Match) -> float:
+    """Its place among BM25's hits for the question."""
+    hits = match.question.bm25_hits
+    return hits.index(match.number) if match.number in hits else nan
+
+
+@MATCH
+def is_row(match: Match) -> float:
+    """Whether it is a row of a table."""
+    return match.passage.row is not None

@@ -116,6 +116,18 @@ def best_sentence_share(chain: Chain) -> float:
 
 
 @PROGRESS
+def rows(chain: Chain) -> float:
+    """How many of its passages are rows of a table."""
+    return sum(passage.row is not None for passage in chain.passages)
+
+
+@PROGRESS
+def best_similarity(chain: Chain) -> float:
+    """The highest of its passages' cosines with the question, by the index's transformer."""
+    return max((match.similarity for match in chain.matches), default=nan)
+
+
+@PROGRESS
 def last_is_lead(chain: Chain) -> float:
     """Whether its last passage opens by defining its subject."""
     if not chain.steps:

@@ -60,3 +60,22 @@ def later_relevance(d: Doubt) -> float:
 def plausible_relevance(d: Doubt) -> float:
     """The same, among passages that had a fair chance."""
     return d.relevance if d.prior > 0.1 else nan
+
+
+@REVIEW.contrasted
+def similarity(d: Doubt) -> float:
+    """Its cosine with the question by the index's transformer."""
+    return d.candidate.match.similarity
+
+
+@REVIEW
+def is_row(d: Doubt) -> float:
+    """Whether it is a row of a table, which the cross-encoder was not taught to read."""
+    return d.candidate.match.passage.row is not None
+
+
+@REVIEW
+def one_passage(d: Doubt) -> float:
+    """The share of the judged chains' probability that is on those of one passage."""
+    complete = d.beam.complete
+    return sum(chance for chain, chance in complete.items() if len(chain) == 1) / sum(complete.values())

@@ -330,14 +330,47 @@ def total_overlap(step: Candidate) -> float:
     return sum(step.rare_overlap)
 
 
+@STEP.contrasted
+def hop_similarity(step: Candidate) -> float:
+    """Its cosine with the chain's bridges and the rest of the question, by the index's transformer."""
+    return step.similarity if step.chain.steps else nan
+
+
+@STEP
+def by_hyperlink(step: Candidate) -> float:
+    """Whether the chain's link to it is one that an author made."""
+    return step.link.hyperlink if step.link else nan
+
+
+@STEP
+def links_back(step: Candidate) -> float:
+    """Whether it has a hyperlink to a passage of the chain, as a row has to the page of one of its cells."""
+    names = {name for passage in step.chain.passages for name in (passage.title, *passage.aliases)}
+    return any(link.target in names for link in step.match.passage.links)
+
+
+@STEP
+def same_document(step: Candidate) -> float:
+    """Whether the chain has a passage under the same title."""
+    return any(passage.title == step.match.passage.title for passage in step.chain.passages)
+
+
 STEP_NAMES = [*QUESTION.names, *PROGRESS.names, *MATCH.names, *STEP.names]
 
 
 def step_rows(candidates: Sequence[Candidate]) -> Matrix:
     """The step model's input for the candidates of one chain."""
     chain = candidates[0].chain
-    for candidate in candidates:
-        candidate.match.feature_values = candidate.match.feature_values or MATCH.values(candidate.match)
+    fresh = [candidate.match for candidate in candidates if candidate.match.feature_values is None]
+    similarities = chain.question.similarities
+    for match, cosine in zip(
+        fresh, similarities(chain.question.text, [m.number for m in fresh]), strict=True
+    ):
+        match.similarity = cosine
+        match.feature_values = MATCH.values(match)
+    numbers = [candidate.match.number for candidate in candidates]
+    for candidate, cosine in zip(candidates, similarities(chain.dense_query, numbers), strict=True):
+        candidate.similarity = cosine
     common = np.array([*QUESTION.values(chain.question), *PROGRESS.values(chain)], dtype=np.float32)
     matches = MATCH.stacked([candidate.match.feature_values or () for candidate in candidates])
     return np.hstack([np.tile(common, (len(candidates), 1)), matches, STEP.matrix(candidates)])
