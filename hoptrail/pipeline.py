@@ -40,7 +40,7 @@ class Loop:
         if self.reader and len(beam.best) == 1 < self.max_hops and beam.may_go_on:
             deadline.check()
             yield (beam := self.read_on(beam, retriever, self.reader))
-        if self.reviewer and beam.in_doubt:
+        if self.reviewer and beam.needs_review:
             deadline.check()
             yield (beam := self.reviewer.review(beam))
         if self.reader and beam.in_doubt:

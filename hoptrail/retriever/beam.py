@@ -15,7 +15,7 @@ from hoptrail.retriever.question import Question
 _WIDTH, _KEPT_PER_HOP = 4, 12
 _NEGLIGIBLE, _NEGLIGIBLE_SHARE_OF_BEST, _LONG_SHOT_SHARE_OF_BEST = 1e-3, 0.08, 0.35
 _DOUBTFUL_BELOW, _RIVALS, _RIVAL_SHARE_OF_BEST = 0.5, 3, 0.2
-_FAIR_NEXT_STEP = 0.03
+_FAIR_NEXT_STEP, _REVIEWED_BELOW = 0.03, 0.8
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,10 @@ class Beam:
     @property
     def in_doubt(self) -> bool:
         return bool(self.complete) and self.confidence < _DOUBTFUL_BELOW
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.complete) and self.confidence < _REVIEWED_BELOW
 
     @property
     def may_go_on(self) -> bool:

@@ -6,7 +6,7 @@ from hoptrail.core.text import term
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.chain import Candidate
 
-_MOST_DOUBTS = 12
+_MOST_DOUBTS = 16
 _CERTAIN = 0.985
 _LONG_PASSAGE_CHARS = 800
 

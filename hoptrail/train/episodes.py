@@ -92,7 +92,7 @@ class Indexes:
                 (d for paragraph in paragraphs for d in as_documents(paragraph, setting)), others
             )
             # The other settings stand for large corpora and older indexes, whose vectors are static.
-            embedder = None if setting is Setting.POOLED else "static"
+            embedder = "auto" if setting is Setting.POOLED else "static"
             replace(builder, path=self.path(setting, file), embedder=embedder).build_from(documents)
 
 

@@ -38,7 +38,7 @@ from hoptrail.train.steps import STEP_OPTIONS, step_table, without_easy_negative
 from hoptrail.train.table import Table
 
 # The later models are smaller, and their rows far slower to make, so they learn from some of the episodes.
-_SEARCHED_SHARE, _REVIEWED_SHARE = 0.6, 0.3
+_SEARCHED_SHARE, _REVIEWED_SHARE = 0.5, 0.25
 _READ_SHARES = {Withheld.NOTHING: 1, Withheld.PASSAGE: 0.7, Withheld.SENTENCE: 0.4}
 _CALIBRATION_SHARE, _DOCUMENT_SHARE = 0.25, 0.45
 

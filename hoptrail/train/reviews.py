@@ -37,7 +37,7 @@ REVIEW_OPTIONS = {
 def review_table(settings: Settings, scratch: Path, episode: Episode) -> Table:
     question, loop = episode.analyzed(settings), cheap_loop(scratch, episode.fold)
     *_, beam = loop.gather(question, Deadline())
-    doubts = examine(beam, load_cross_encoder(settings)) if beam.in_doubt else []
+    doubts = examine(beam, load_cross_encoder(settings)) if beam.needs_review else []
     labels = [episode.part(doubt.candidate.match.passage) is not None for doubt in doubts]
     table = Table.of(REVIEW.names, [REVIEW.matrix(doubts)], labels, episode.fold)
     return replace(table, offsets=np.array([log_odds(doubt.prior) for doubt in doubts], dtype=np.float64))
