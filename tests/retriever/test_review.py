@@ -18,7 +18,7 @@ def last_beam(hoptrail, question):
 
 def test_the_cross_encoder_is_asked_about_the_bridge(sample):
     first, second = (step.candidate for step in last_beam(sample, RUSALKA).best.steps)
-    assert hop_question(first) == "Where was the composer of the opera Rusalka born"
+    assert hop_question(first) == RUSALKA
     assert hop_question(second) == "Where was the composer of the opera Antonín Dvořák born"
 
 
