@@ -8,7 +8,9 @@ _LONGEST = 80
 # It starts with the signs, which few places in prose have, so that the search skips the rest.
 _SIGN = re.compile(r"[#+_@\\/.:-](?:(?<![.:-])|(?<!-)\w|\d|[A-Z]{2}|-\w)\S*")
 _IDENTIFIER = re.compile(r"(?<![\w.])(?:--|\.)?\w+(?:(?:[._/\\@-]|::?|://)\w+)*(?:\+\+|#(?!\w))?")
-_PLAIN = re.compile(r"[^\W_]+|[^\W\d_]+(?:[-/][^\W\d_]+)|[^\W\d_]+(?:-[^\W\d_]+)+|(?:\w\.)+\w|\d+[-/]\d+")
+_PLAIN = re.compile(
+    r"[^\W_]+|[^\W\d_]+(?:[-/][^\W\d_]+)|[^\W\d_]+(?:-[^\W\d_]+)+|(?:[^\W\d]\.)+\w|\d\.\d|\d+[-/]\d+"
+)
 
 
 def identifiers(text: str) -> list[str]:

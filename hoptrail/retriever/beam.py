@@ -74,6 +74,16 @@ class Beam:
     def needs_review(self) -> bool:
         return bool(self.complete) and self.confidence < _REVIEWED_BELOW
 
+    @cached_property
+    def one_hop_share(self) -> float:
+        """The share of the judged chains' probability that is on those of one passage."""
+        singles = sum(chance for chain, chance in self.complete.items() if len(chain) == 1)
+        return singles / sum(self.complete.values())
+
+    @property
+    def is_one_hop(self) -> bool:
+        return self.one_hop_share > 0.5
+
     @property
     def may_go_on(self) -> bool:
         """Whether any passage has a fair chance of being the best chain's next."""

@@ -8,7 +8,8 @@ from hoptrail.retriever.chain import Candidate
 
 _MOST_DOUBTS = 16
 _CERTAIN = 0.985
-_LONG_PASSAGE_CHARS = 800
+# The cross-encoder reads about 900 characters. Cutting off a short end harms less than choosing sentences.
+_LONG_PASSAGE_CHARS, _GIST_CHARS = 1300, 800
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +42,13 @@ def hop_question(candidate: Candidate) -> str:
     return " ".join(filter(None, words))
 
 
-def gist(candidate: Candidate) -> str:
+def gist(candidate: Candidate, titled: bool = True) -> str:
     """The passage; of a long one, the sentences nearest to the question and the bridge, to fit the window."""
     match, passage = candidate.match, candidate.match.passage
+    heading = passage.heading if titled else passage.section
+    label = f"{heading}: " if heading else ""
     if len(passage.text) <= _LONG_PASSAGE_CHARS:
-        return passage.titled_text
+        return label + passage.text
     bridge = candidate.shared[0].phrase if candidate.shared else "|"
     question = candidate.question
     wanted = question.shares * question.selected(question.everything & ~candidate.chain.subjects)
@@ -57,6 +60,6 @@ def gist(candidate: Candidate) -> str:
     sentences = [passage.text[start:end] for start, end in match.profile.spans]
     kept: list[int] = []
     for at in sorted(range(len(sentences)), key=lambda at: -worth(at)):
-        if not kept or sum(len(sentences[place]) for place in [*kept, at]) <= _LONG_PASSAGE_CHARS:
+        if not kept or sum(len(sentences[place]) for place in [*kept, at]) <= _GIST_CHARS:
             kept.append(at)
-    return f"{passage.heading}: {' '.join(sentences[at] for at in sorted(kept))}"
+    return label + " ".join(sentences[at] for at in sorted(kept))

@@ -24,7 +24,7 @@ def ranked_passages(beam: Beam, top: int) -> tuple[tuple[RankedPassage, ...], Ga
             scores.setdefault(number, score)
     passages = question.lexicon.corpus.passages
     best = tuple(_ranked(passages[number], score) for number, score in list(scores.items())[:top])
-    return best, members and _gathered(members, ranking[0][1])
+    return best, _gathered(members, ranking[0][1]) if members else None
 
 
 def _gathered(members: PassageSet, score: float) -> GatheredSet:

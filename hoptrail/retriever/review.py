@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.doubts import Doubt, doubtful, gist, hop_question
 from hoptrail.retriever.features.review import REVIEW
@@ -11,6 +13,10 @@ from hoptrail.runtime.cross_encoder import CrossEncoder
 from hoptrail.runtime.trees import Trees
 
 REVIEW_WEIGHTS = "review.txt.gz"
+
+# The cross-encoder was taught questions of one hop, and deserves more trust there than the trees give it.
+# Chosen on tuning questions over syllabi and held-back ones over papers.
+_ONE_HOP_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -24,13 +30,19 @@ class Reviewer:
 
     def review(self, beam: Beam) -> Beam:
         doubts = examine(beam, self.cross_encoder)
-        shifts = self.model.log_odds(REVIEW.matrix(doubts)).tolist()
-        return beam.reviewed(
-            {doubt.candidate.match: shift for doubt, shift in zip(doubts, shifts, strict=True)}
-        )
+        shifts = self.model.log_odds(REVIEW.matrix(doubts))
+        if doubts and beam.is_one_hop:
+            relevance = np.array([doubt.relevance for doubt in doubts])
+            shifts += _ONE_HOP_WEIGHT * (relevance - relevance.max())
+        return beam.reviewed(dict(zip((d.candidate.match for d in doubts), shifts.tolist(), strict=True)))
 
 
 def examine(beam: Beam, cross_encoder: CrossEncoder) -> list[Doubt]:
     candidates = doubtful(beam)
-    scores = cross_encoder.score([(hop_question(candidate), gist(candidate)) for candidate, _ in candidates])
+    # A title that they all share only blurs the differences between them.
+    titled = len({(c.match.passage.source, c.match.passage.title) for c, _ in candidates}) > 1
+    pairs = [
+        (c.question.text if beam.is_one_hop else hop_question(c), gist(c, titled)) for c, _ in candidates
+    ]
+    scores = cross_encoder.score(pairs)
     return [Doubt(c, prior, score, beam) for (c, prior), score in zip(candidates, scores, strict=True)]

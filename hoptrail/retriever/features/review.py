@@ -77,5 +77,4 @@ def is_row(d: Doubt) -> float:
 @REVIEW
 def one_passage(d: Doubt) -> float:
     """The share of the judged chains' probability that is on those of one passage."""
-    complete = d.beam.complete
-    return sum(chance for chain, chance in complete.items() if len(chain) == 1) / sum(complete.values())
+    return d.beam.one_hop_share
