@@ -37,7 +37,7 @@ class Loop:
             candidates = [retriever.propose(chain, brief=beam.is_long_shot(chain)) for chain in beam.open]
             beam = self.judge.judge(self.reranker.extend(beam, beam.hops + 1, candidates))
             yield beam
-        if self.reader and len(beam.best) == 1 < self.max_hops and beam.may_go_on:
+        if self.reader and len(beam.best) == 1 < self.max_hops:
             deadline.check()
             yield (beam := self.read_on(beam, retriever, self.reader))
         if self.reviewer and beam.needs_review:

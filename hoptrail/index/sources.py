@@ -49,15 +49,19 @@ class Intake:
     def digest(self, path: str) -> str:
         """Hash a file without parsing it, unless this pass has done so already."""
         if path not in self.digests:
-            for _ in self._split(path):
+            for _ in self._previewed(path):
                 pass
-        return self.digests[path]
+        return self.digests.get(path, "")
 
     def documents(self, path: str) -> Iterator[Document]:
         """Read a file in this process, and report nothing."""
-        for item in self._split(path):
+        for item in self._previewed(path):
             if not isinstance(item, Problem):
                 yield from (found for found in item.contents() if isinstance(found, Document))
+
+    def _previewed(self, path: str) -> Iterable[Piece | Problem]:
+        """A pipe can be read only once, and that is for the index."""
+        return () if self.scan.location(path).is_fifo() else self._split(path)
 
     def _split(self, path: str) -> Iterator[Piece | Problem]:
         file, location = self.scan.layout.file(path, path in self.named), self.scan.location(path)

@@ -15,7 +15,7 @@ from hoptrail.retriever.question import Question
 _WIDTH, _KEPT_PER_HOP = 4, 12
 _NEGLIGIBLE, _NEGLIGIBLE_SHARE_OF_BEST, _LONG_SHOT_SHARE_OF_BEST = 1e-3, 0.08, 0.35
 _DOUBTFUL_BELOW, _RIVALS, _RIVAL_SHARE_OF_BEST = 0.5, 3, 0.2
-_FAIR_NEXT_STEP, _REVIEWED_BELOW = 0.03, 0.8
+_REVIEWED_BELOW = 0.8
 
 
 @dataclass(frozen=True)
@@ -83,11 +83,6 @@ class Beam:
     @property
     def is_one_hop(self) -> bool:
         return self.one_hop_share > 0.5
-
-    @property
-    def may_go_on(self) -> bool:
-        """Whether any passage has a fair chance of being the best chain's next."""
-        return self.next_steps.get(self.best, 1) >= _FAIR_NEXT_STEP
 
     @cached_property
     def best(self) -> Chain:

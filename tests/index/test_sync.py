@@ -461,3 +461,18 @@ def test_what_was_removed_in_format_1_stays_removed(format_1, builder, tmp_path,
     assert getattr(builder(), again)([fen]).withheld.count == 2
     assert texts(format_1) == {"Name: Zoe; Role: Warden", "Eels.", "Herons."}
     assert not Corpus.open(format_1).named(["ardeacinerea"])
+
+
+def test_a_pipe_is_read_only_once_though_an_empty_file_has_its_size(index, builder, tmp_path):
+    (folder := tmp_path / "files").mkdir()
+    (folder / "a.txt").write_text("Otters swim.")
+    (folder / "empty.txt").touch()
+    builder().build([folder])
+    os.mkfifo(pipe := tmp_path / "piped.jsonl")
+
+    def feed():
+        pipe.write_text('{"text": "Herons wade."}')
+        pipe.unlink()
+
+    threading.Thread(target=feed, daemon=True).start()
+    assert builder().add([pipe]).manifest.passages == 2
