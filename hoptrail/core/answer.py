@@ -1,7 +1,9 @@
 """What a question gets back, the same from Python, the command line and HTTP."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Self
+
+from hoptrail.core.passage import Passage
 
 Kind = Literal["span", "yes_no", "generated", "computed", "choice", "none"]
 ExplanationKind = Literal["abstractive", "mixed", "extractive", "abstention"]
@@ -95,6 +97,10 @@ class RankedPassage:
     source: str | None = None
     section: str | None = None
     page: int | None = None
+
+    @classmethod
+    def of(cls, p: Passage, score: float) -> Self:
+        return cls(p.id, p.title, p.text, round(score, 4), p.source, p.section, p.page)
 
 
 @dataclass(frozen=True, slots=True)

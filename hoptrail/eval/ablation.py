@@ -70,5 +70,5 @@ def _plain_searches(hoptrail: Hoptrail, request: Search) -> Iterator[tuple[str, 
     hybrid = sorted(fused, key=lambda number: -fused[number])
     for name, numbers in (("BM25", bm25), ("Dense", dense), ("Hybrid", hybrid)):
         found = (corpus.passages[number] for number in numbers[:DEFAULT_TOP])
-        passages = tuple(RankedPassage(p.id, p.title, p.text, 0, p.source, p.section, p.page) for p in found)
+        passages = tuple(RankedPassage.of(passage, 0) for passage in found)
         yield name, SearchResult(question, (), passages, 0, corpus.generation, {})

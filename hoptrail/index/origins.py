@@ -64,6 +64,10 @@ class Origins:
             rows[: Field.ID][before[: Field.ID] == hashed(old)] = hashed(renamed[old])
         return cls([renamed.get(file, file) for file in files], rows)
 
+    def paths(self) -> dict[int, str]:
+        """Return the files' absolute paths, by their hashes."""
+        return dict(zip(hashes(self.files).tolist(), self.files, strict=True))
+
     def stored(self) -> dict[str, bytes]:
         return {_ROWS: array_bytes(self.rows), _FILES: json.dumps(self.files).encode()}
 

@@ -40,9 +40,6 @@ class Scope:
     def __bool__(self) -> bool:
         return True
 
-    def __contains__(self, number: int) -> bool:
-        return bool(self.holds(number))
-
     def __iter__(self) -> Iterator[int]:
         return (number for start, end in self.ranges for number in range(start, end))
 

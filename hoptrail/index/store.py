@@ -131,8 +131,7 @@ class Store:
 
     def paths(self) -> dict[int, str]:
         """Return the absolute paths of the passages' files, by their hashes."""
-        paths = [path for segment in self.segments for path in segment.origins().files]
-        return dict(zip(hashes(paths).tolist(), paths, strict=True))
+        return {key: path for segment in self.segments for key, path in segment.origins().paths().items()}
 
     def from_files(self, paths: Iterable[str]) -> NDArray[np.bool_]:
         """Tell which passages came from some files."""

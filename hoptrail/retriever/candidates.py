@@ -125,7 +125,7 @@ class Retriever:
             yield with_name(Via.READER, partial_answer, terms(partial_answer), _HITS_BY_NAME[0])
 
     def _search_terms(self, query: Query, limit: int) -> list[int]:
-        return self._without_copies(partial(self._corpus.search, query), limit)
+        return self._without_copies(partial(self._question.search, query), limit)
 
     def _search_vectors(self, text: str, limit: int) -> Found:
         if self._corpus.vectors is None:

@@ -43,7 +43,7 @@ class Candidate:
         ]
         """The chain's passages whose subject this one names."""
         self.similarity = math.nan
-        """Its cosine with the chain's `dense_query`, which is filled in for many at once."""
+        """Its cosine with the chain's `dense_query`, filled in for many at once after the first hop."""
         self.rare_overlap = sorted(
             chain.rare_terms[t] for t in chain.rare_terms.keys() & profile.counts.keys()
         )
@@ -123,8 +123,6 @@ class Chain:
 
     @cached_property
     def dense_query(self) -> str:
-        if not self.steps:
-            return self.question.text
         return " ".join(
             [*(bridge.text for bridge in self.fresh_bridges[:2]), self.question.wording(self.remainder)]
         )

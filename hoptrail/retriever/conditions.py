@@ -38,16 +38,13 @@ class Conditions:
     """Whether the question asks for just these values, with no comparison, negation or other reading."""
 
     def admit(self, row: Cells) -> bool:
-        return all(
-            not wanted.keys().isdisjoint(_values(row.get(column, "")))
-            for column, wanted in self.values.items()
-        )
+        return all(_has_any(row.get(column, ""), wanted) for column, wanted in self.values.items())
 
     def nearly_admit(self, row: Cells) -> bool:
         """Say whether a row has the values, if only as parts of others, as "Senior Manager" has "Manager"."""
         return all(
             any(_is_part(key, _key(row.get(column, ""))) for key in wanted)
-            or Conditions({column: wanted}, (), True).admit(row)
+            or _has_any(row.get(column, ""), wanted)
             for column, wanted in self.values.items()
         )
 
@@ -147,6 +144,10 @@ def _is_beside(header: str, span: range, said: Sequence[str]) -> bool:
 def _is_content(word: str, text: str) -> bool:
     is_name = len(word) > 1 and word.isupper() and not text.isupper()
     return bool(term(word)) or is_name or fold(word) in ("my", "her", "his")
+
+
+def _has_any(cell: str, wanted: Mapping[Key, str]) -> bool:
+    return not wanted.keys().isdisjoint(_values(cell))
 
 
 def _is_part(key: Key, whole: Key) -> bool:

@@ -70,6 +70,7 @@ class Question:
         self.rarity = cache(self._rarity)
         self.share = cache(self._share)
         self.selected = cache(self._selected)
+        self.search = cache(lexicon.corpus.search)
         self.vector = cache(lambda query: lexicon.encoder.embed([query])[0])
 
         embedder = lexicon.embedder
@@ -109,7 +110,7 @@ class Question:
 
     @cached_property
     def bm25_hits(self) -> list[int]:
-        return self.lexicon.corpus.search(Query(self.query(self.everything)), BM25_HITS)
+        return self.search(Query(self.query(self.everything)), BM25_HITS)
 
     @cached_property
     def telling_shares(self) -> Vectors:

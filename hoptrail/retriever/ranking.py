@@ -1,10 +1,7 @@
 """The passages of a result: the loop's ranking, with the rest of a set and each passage's other versions."""
 
-from collections.abc import Sequence
-
 from hoptrail.core.answer import GatheredSet, RankedPassage
 from hoptrail.core.limits import MAX_SET_PASSAGES
-from hoptrail.core.passage import Passage
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.sets import PassageSet, find_set
 from hoptrail.retriever.versions import other_versions
@@ -23,15 +20,11 @@ def ranked_passages(beam: Beam, top: int) -> tuple[tuple[RankedPassage, ...], Ga
         for number in (match.number, *companions):
             scores.setdefault(number, score)
     passages = question.lexicon.corpus.passages
-    best = tuple(_ranked(passages[number], score) for number, score in list(scores.items())[:top])
+    best = tuple(RankedPassage.of(passages[number], score) for number, score in list(scores.items())[:top])
     return best, _gathered(members, ranking[0][1]) if members else None
 
 
 def _gathered(members: PassageSet, score: float) -> GatheredSet:
-    listed: Sequence[Passage] = members.passages[:MAX_SET_PASSAGES]
+    listed = members.passages[:MAX_SET_PASSAGES]
     is_complete = members.complete and len(listed) == len(members.passages)
-    return GatheredSet(tuple(_ranked(passage, score) for passage in listed), members.conditions, is_complete)
-
-
-def _ranked(p: Passage, score: float) -> RankedPassage:
-    return RankedPassage(p.id, p.title, p.text, round(score, 4), p.source, p.section, p.page)
+    return GatheredSet(tuple(RankedPassage.of(p, score) for p in listed), members.conditions, is_complete)

@@ -10,6 +10,7 @@ from hoptrail.core.passage import Passage
 from hoptrail.core.text import WORD, split_sentences, term, terms
 from hoptrail.index.bm25 import Query
 from hoptrail.index.corpus import Corpus
+from hoptrail.index.formats.cutting import LONGEST_LEAD_IN, PRONOUN
 from hoptrail.index.formats.tables.cells import Kind, kind
 from hoptrail.index.titles import is_from_file
 from hoptrail.retriever.conditions import Conditions, find_conditions
@@ -18,7 +19,7 @@ from hoptrail.retriever.question import Question
 from hoptrail.retriever.rows import Numbered, StoredRow, StoredTable, joined, place_of, read_table
 
 _ANCHORS, _OTHER_TABLE_HITS, _MOST_OTHER_TABLES, _MOST_LIST_PASSAGES = 3, 60, 4, 50
-_LONGEST_LEAD_IN, _LONGEST_ITEM, _FEWEST_BARE_ITEMS, _SYNONYM_COSINE = 400, 120, 3, 0.45
+_LONGEST_ITEM, _FEWEST_BARE_ITEMS, _SYNONYM_COSINE = 120, 3, 0.45
 # A question with more words that a table or list does not account for is about something else.
 _MOST_UNKNOWN_WORDS = 3
 _AGGREGATES = (
@@ -36,7 +37,6 @@ _NEUTRAL = frozenset(
         table sheet file work belong based located include contain exist make made place got"""
     )
 )
-_PRONOUN = re.compile(r"(?:It|Its|They|Their|He|His|She|Her)\b")
 _ABSENT = re.compile(r"[\W0]*|no|none|false|n/a", re.IGNORECASE)
 
 
@@ -188,7 +188,7 @@ def _list_set(question: Question, match: Match) -> PassageSet | None:
     if lead_ins:
         lead_in = min(lead_ins, key=lambda sentence: len(unknown.difference(terms(sentence))))
         unknown -= set(terms(lead_in))
-        is_whole &= len(lead_in) <= _LONGEST_LEAD_IN  # a longer one is not repeated
+        is_whole &= len(lead_in) <= LONGEST_LEAD_IN  # a longer one is not repeated
     elif is_asked and len(paragraphs) >= _FEWEST_BARE_ITEMS and max(map(len, paragraphs)) <= _LONGEST_ITEM:
         parts, is_whole = _run(corpus, match.number, by_lead_in=False)
     else:
@@ -207,7 +207,7 @@ def _run(corpus: Corpus, start: int, by_lead_in: bool) -> tuple[list[Numbered], 
 
     def continues(first: Passage, second: Passage) -> bool:
         lead_in, _, items = second.text.partition("\n\n")
-        is_repeated = bool(items) and f"{lead_in}\n\n" in f"{first.text}\n\n" and not _PRONOUN.match(items)
+        is_repeated = bool(items) and f"{lead_in}\n\n" in f"{first.text}\n\n" and not PRONOUN.match(items)
         is_together = (first.source, first.section) == (second.source, second.section)
         return is_together and not (first.row or second.row) and (is_repeated or not by_lead_in)
 

@@ -22,6 +22,7 @@ from hoptrail.index.revisions import (
 from hoptrail.index.titles import is_from_file
 from hoptrail.retriever.match import Match
 from hoptrail.retriever.question import Question
+from hoptrail.retriever.rows import Numbered
 
 _RANKED_PASSAGES, _COMPANIONS_PER_PASSAGE = 3, 3
 _MOST_READ, _MOST_STATEMENTS, _MOST_FILES, _MOST_NAMESAKES, _FURTHEST = 60, 12, 8, 2, 2000
@@ -29,8 +30,6 @@ _MOST_READ, _MOST_STATEMENTS, _MOST_FILES, _MOST_NAMESAKES, _FURTHEST = 60, 12, 
 _COUNTERPART_TERMS, _COUNTERPART_WEIGHT, _COUNTERPART_HITS = 30, 0.2, 5
 _STANDING = frozenset(terms(STANDING))
 _PERIODIC = frozenset(terms("report minutes meeting agenda notes review log invoice statement newsletter"))
-
-Numbered = tuple[int, Passage]
 
 
 def other_versions(question: Question, ranking: Sequence[Match]) -> list[tuple[int, int]]:

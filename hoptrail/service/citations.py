@@ -5,22 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import PurePath
-from urllib.parse import unquote, urlsplit
 
 from hoptrail.core.files import shown
 from hoptrail.core.passage import Passage
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.folder import IndexFolder
-from hoptrail.index.hashing import Hashes, hashes
+from hoptrail.index.hashing import Hashes
 from hoptrail.index.origins import Field
+from hoptrail.index.scanning import path_of
 from hoptrail.index.store import Store, StoredSegment
 
 
 def with_relative_sources(corpus: Corpus, folder: IndexFolder) -> Corpus:
     """Return the corpus with each file cited by its path within its source folder, or else by its name."""
     manifest = next(kept for kept in folder.generations() if kept.generation == corpus.generation)
-    addresses = (urlsplit(source) for source in manifest.sources)
-    paths = (shown(unquote(a.path, errors="surrogateescape")) for a in addresses if a.scheme == "file")
+    paths = (shown(path_of(address)) for address in manifest.sources if address.startswith("file:"))
     assert isinstance(corpus.passages, Store)
     store = _RelativeStore(corpus.passages.segments, frozenset(map(PurePath, paths)))
     return replace(corpus, passages=store, private=True)
@@ -61,6 +60,5 @@ class _RelativeStore(Store):
 
     def _read_files(self, place: int) -> _Files:
         origins = self.segments[place].origins()
-        paths = dict(zip(hashes(origins.files).tolist(), origins.files, strict=True))
         # A copy, because each mapped file holds a descriptor.
-        return _Files(origins.rows[Field.FILE].copy(), paths)
+        return _Files(origins.rows[Field.FILE].copy(), origins.paths())

@@ -17,6 +17,7 @@ from hoptrail.index.documents import Document
 from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.question import Question
 from hoptrail.runtime.embedder import load_embedder
+from hoptrail.runtime.encoder import AUTO_CHOICE, STATIC_CHOICE
 from hoptrail.train.corpora import Setting, as_documents, gold_keys, haystack_documents, key_of, pool
 from hoptrail.train.one_hop import as_question
 
@@ -92,7 +93,7 @@ class Indexes:
                 (d for paragraph in paragraphs for d in as_documents(paragraph, setting)), others
             )
             # The other settings stand for large corpora and older indexes, whose vectors are static.
-            embedder = "auto" if setting is Setting.POOLED else "static"
+            embedder = AUTO_CHOICE if setting is Setting.POOLED else STATIC_CHOICE
             replace(builder, path=self.path(setting, file), embedder=embedder).build_from(documents)
 
 

@@ -12,8 +12,8 @@ from hoptrail.index.formats.blocks import Paragraph, dealt
 
 # A paragraph stays with the one that it depends on up to this size. Beyond it, one sentence is repeated.
 _JOINED_CHARS = 1500
-_LONGEST_LEAD_IN = 400
-_PRONOUN = re.compile(r"(?:It|Its|They|Their|He|His|She|Her)\b")
+LONGEST_LEAD_IN = 400
+PRONOUN = re.compile(r"(?:It|Its|They|Their|He|His|She|Her)\b")
 _DEMONSTRATIVE = re.compile(r"(?:This|These|That|Those)\b")
 
 
@@ -38,7 +38,7 @@ class Cutter:
         pack: list[Paragraph] = []
         size = 0
         for piece in pieces:
-            refers_back = self.follows_pronouns and bool(_PRONOUN.match(piece.text))
+            refers_back = self.follows_pronouns and bool(PRONOUN.match(piece.text))
             points_back = self.follows_pronouns and bool(_DEMONSTRATIVE.match(piece.text))
             is_announced = bool(pack) and pack[-1].text.endswith(":")
             depends = refers_back or points_back or piece.attached or is_announced
@@ -61,9 +61,9 @@ class Cutter:
         is_prose = not piece.attached
         text = self._previous if is_prose and _DEMONSTRATIVE.match(piece.text) else self._lead
         spans = split_sentences(text)
-        at = 0 if is_prose and _PRONOUN.match(piece.text) else -1
+        at = 0 if is_prose and PRONOUN.match(piece.text) else -1
         sentence = text[slice(*spans[at])] if spans else ""
-        return [Paragraph(sentence)] if 0 < len(sentence) <= _LONGEST_LEAD_IN else []
+        return [Paragraph(sentence)] if 0 < len(sentence) <= LONGEST_LEAD_IN else []
 
 
 def _pieces(paragraph: Paragraph) -> list[Paragraph]:

@@ -333,7 +333,7 @@ def total_overlap(step: Candidate) -> float:
 @STEP.contrasted
 def hop_similarity(step: Candidate) -> float:
     """Its cosine with the chain's bridges and the rest of the question, by the index's transformer."""
-    return step.similarity if step.chain.steps else nan
+    return step.similarity
 
 
 @STEP
@@ -368,9 +368,10 @@ def step_rows(candidates: Sequence[Candidate]) -> Matrix:
     ):
         match.similarity = cosine
         match.feature_values = MATCH.values(match)
-    numbers = [candidate.match.number for candidate in candidates]
-    for candidate, cosine in zip(candidates, similarities(chain.dense_query, numbers), strict=True):
-        candidate.similarity = cosine
+    if chain.steps:
+        numbers = [candidate.match.number for candidate in candidates]
+        for candidate, cosine in zip(candidates, similarities(chain.dense_query, numbers), strict=True):
+            candidate.similarity = cosine
     common = np.array([*QUESTION.values(chain.question), *PROGRESS.values(chain)], dtype=np.float32)
     matches = MATCH.stacked([candidate.match.feature_values or () for candidate in candidates])
     return np.hstack([np.tile(common, (len(candidates), 1)), matches, STEP.matrix(candidates)])

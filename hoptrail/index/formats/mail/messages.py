@@ -16,6 +16,7 @@ from hoptrail.index.formats.decoding import decoded
 from hoptrail.index.formats.file import File
 from hoptrail.index.formats.mail import read_mail, read_mailbox
 from hoptrail.index.formats.mail.quotes import attributed, html_levels, text_levels, unflowed
+from hoptrail.index.formats.registry import DOCUMENT_READERS
 from hoptrail.index.formats.sections import file_document
 
 _DEEPEST_ATTACHMENT = 5
@@ -145,7 +146,7 @@ def _payload(part: Message) -> bytes:
     return payload if isinstance(payload, bytes) else b""
 
 
-def _charset(part: Message) -> str | None:
+def _charset(part: Message, data: bytes) -> str | None:
     """Return the declared charset, unless it is in doubt.
 
     Programs declare ASCII or UTF-8 by default, whatever the text is in. An editor that saves a message as
@@ -153,17 +154,17 @@ def _charset(part: Message) -> str | None:
     """
     charset = part.get_content_charset()
     is_raw = part.get("Content-Transfer-Encoding", "").lower() not in ("base64", "quoted-printable")
-    data = _payload(part)
     is_recoded = is_raw and not data.isascii() and data.decode(errors="ignore").encode() == data
     return None if is_recoded or charset in ("us-ascii", "utf-8") else charset
 
 
 def _body(part: Message) -> list[tuple[int, Block]]:
     data = _payload(part)
+    charset = _charset(part, data)
     if str(part.get_param("format")).lower() == "flowed":
         data = unflowed(data, delete_space=str(part.get_param("delsp")).lower() == "yes")
     try:
-        text = decoded(data, _charset(part))
+        text = decoded(data, charset)
     except InputError:
         return [(0, LeftOut("damaged message part"))]
     if text.lstrip().startswith("-----BEGIN PGP MESSAGE-----"):
@@ -179,8 +180,6 @@ def _file_name(part: Message) -> str:
 
 
 def _attachment(part: Message, name: str, file: File, depth: int) -> list[Document] | LeftOut:
-    from hoptrail.index.formats.registry import DOCUMENT_READERS
-
     suffix, data = PurePosixPath(name).suffix.lower(), _payload(part)
     file = replace(file, name=name, place=name)
     is_message = part.get_content_type() == "message/rfc822"
@@ -195,7 +194,7 @@ def _attachment(part: Message, name: str, file: File, depth: int) -> list[Docume
         elif suffix in (".eml", ".mbox"):
             documents = (read_mail if suffix == ".eml" else read_mailbox)(data, file, depth + 1)
         else:
-            charset = _charset(part) if suffix in (".txt", ".csv", ".tsv", ".md") else None
+            charset = _charset(part, data) if suffix in (".txt", ".csv", ".tsv", ".md") else None
             documents = list(read(decoded(data, charset).encode() if charset else data, file))
     except Exception:  # what a damaged file raises depends on the library and the damage
         return LeftOut("damaged attachment")

@@ -1,5 +1,8 @@
 """The numbers of list items and notes, in the formats that Word names."""
 
+SAMPLE_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+"""HTML and OpenDocument name a style by its first numeral."""
+
 _ROMAN = {
     1000: "m", 900: "cm", 500: "d", 400: "cd", 100: "c", 90: "xc", 50: "l", 40: "xl", 10: "x", 9: "ix",
     5: "v", 4: "iv", 1: "i",

@@ -3,18 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from hoptrail.index.formats.office.numerals import numeral
+from hoptrail.index.formats.office.numerals import SAMPLE_STYLES, numeral
 from hoptrail.index.formats.opendocument.names import attribute, children, count
 from hoptrail.index.formats.opendocument.styles import Styles
 from hoptrail.index.formats.packages import Element, local_name
 
-_NUMERALS = {
-    "a": "lowerLetter",
-    "A": "upperLetter",
-    "i": "lowerRoman",
-    "I": "upperRoman",
-    "01": "decimalZero",
-}
+_NUMERALS = SAMPLE_STYLES | {"01": "decimalZero"}
 _LETTERS = 26
 
 

@@ -59,9 +59,8 @@ def _key(style: Element) -> tuple[str, str]:
     kind, name = local_name(style), attribute(style, "style:name")
     if ":datastyle:" in style.tag:
         return "data", name
-    return attribute(
-        style, "style:family"
-    ) if kind == "style" else kind, "" if kind == "outline-style" else name
+    family = attribute(style, "style:family") if kind == "style" else kind
+    return family, "" if kind == "outline-style" else name
 
 
 def _stated(style: Element) -> dict[str, str]:

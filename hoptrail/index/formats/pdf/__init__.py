@@ -4,6 +4,8 @@ from collections import Counter
 from contextlib import closing
 from typing import Any
 
+import pypdfium2
+
 from hoptrail.core.errors import InputError
 from hoptrail.index.documents import Document
 from hoptrail.index.formats.blocks import LeftOut
@@ -11,6 +13,7 @@ from hoptrail.index.formats.file import File
 from hoptrail.index.formats.pdf import ocr
 from hoptrail.index.formats.pdf.document import blocks_of
 from hoptrail.index.formats.pdf.layout import Page
+from hoptrail.index.formats.pdf.words import read_page
 from hoptrail.index.formats.sections import file_document
 
 
@@ -27,8 +30,6 @@ def read_pdf(data: bytes, file: File) -> list[Document]:
 
 
 def _opened(data: bytes) -> Any:
-    import pypdfium2
-
     try:
         return pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
@@ -38,8 +39,6 @@ def _opened(data: bytes) -> Any:
 
 
 def _page(pdf: Any, number: int) -> Page:
-    from hoptrail.index.formats.pdf.words import read_page  # it loads PDFium
-
     with closing(pdf[number - 1]) as source:
         page = read_page(source, number)
         if not (page.is_scan and ocr.is_installed()):

@@ -5,9 +5,7 @@ from typing import Self
 
 from selectolax.lexbor import LexborNode
 
-from hoptrail.index.formats.office.numerals import numeral
-
-_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+from hoptrail.index.formats.office.numerals import SAMPLE_STYLES, numeral
 
 
 @dataclass
@@ -34,7 +32,7 @@ class Numbering:
             return ""
         number = _number(value, self.number)
         self.number = number + self.step
-        return f"{numeral(number, _STYLES.get(self.style, 'decimal'))}) "
+        return f"{numeral(number, SAMPLE_STYLES.get(self.style, 'decimal'))}) "
 
 
 def _number(text: str | None, default: int) -> int:
