@@ -17,10 +17,8 @@ from hoptrail.core.trail import Retrieval
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.documents import Document
 from hoptrail.index.sources import read_documents
-from hoptrail.pipeline import Loop
 from hoptrail.reader.follow_ups import standalone
 from hoptrail.reader.forms import blank_as_question
-from hoptrail.reader.loading import load_extractive
 from hoptrail.reader.protocol import Reader
 from hoptrail.reader.shortening import shortened
 from hoptrail.responder import Responder
@@ -29,6 +27,7 @@ from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.candidates import Via
 from hoptrail.retriever.chain import Candidate, Chain
 from hoptrail.retriever.lexicon import Lexicon
+from hoptrail.retriever.loop import Loop
 from hoptrail.retriever.question import Question
 from hoptrail.retriever.ranking import ranked_passages
 from hoptrail.retriever.review import Reviewer
@@ -218,10 +217,8 @@ def _names(paths: Paths) -> list[object]:
 @cache
 def _loop(settings: Settings) -> Loop:
     weights = settings.weights_dir
-    # Always in int8, so that every backend and reader finds the same chain.
-    reader = load_extractive(settings.model_copy(update={"backend": "ctranslate2"}))
-    reviewer = Reviewer.load(weights, load_cross_encoder(settings))
-    return Loop(Reranker.load(weights), Judge.load(weights), reader, reviewer, settings.max_hops)
+    reviewer = Reviewer.load(weights, load_cross_encoder(weights, settings))
+    return Loop(Reranker.load(weights), Judge.load(weights), reviewer, settings.max_hops)
 
 
 def _result(question: str, beam: Beam, top: int, watch: Stopwatch) -> SearchResult:

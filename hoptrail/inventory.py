@@ -3,7 +3,7 @@
 from hoptrail.core.addresses import is_url
 from hoptrail.core.settings import EXTRACTOR, Settings
 from hoptrail.reader.loading import generator_names, named_form
-from hoptrail.runtime.cross_encoder import CROSS_ENCODER
+from hoptrail.runtime.cross_encoder import CROSS_ENCODER, CROSS_ENCODER_ADAPTER
 from hoptrail.runtime.embedder import TEACHER
 from hoptrail.runtime.encoder import AUTO_CHOICE, STATIC_CHOICE, lasting_choice, load_encoder, recorded_name
 from hoptrail.runtime.models import Form, converted, recorded_revision, revision
@@ -18,12 +18,17 @@ def prepare_models(
     def prepared(name: str, form: Form, backend: str = settings.backend) -> str:
         return revision(name) if backend == "torch" else recorded_revision(converted(name, form, settings))
 
-    of_loop: dict[str, Form] = {TEACHER: "static", CROSS_ENCODER: "cross-encoder", EXTRACTOR: "extractor"}
-    revisions = {name: prepared(name, form, "ctranslate2") for name, form in of_loop.items()}
+    adapter = str(settings.weights_dir / CROSS_ENCODER_ADAPTER)
+    revisions = {
+        TEACHER: prepared(TEACHER, "static", "ctranslate2"),
+        CROSS_ENCODER: prepared(adapter, "cross-encoder", "ctranslate2"),
+    }
     converted(TEACHER, "encoder", settings)
     if embedder is not None and embedder not in (AUTO_CHOICE, STATIC_CHOICE):
         load_encoder(recorded_name(embedder), settings)
         revisions[embedder] = revision(lasting_choice(embedder))
+    if read:
+        revisions[EXTRACTOR] = prepared(EXTRACTOR, "extractor")
     if read and not settings.reader_model:
         for name in generator_names(settings):
             revisions[name] = prepared(name, "generator")

@@ -22,7 +22,6 @@ _HOW_FOUND = {
     Via.BM25: "matches the question's words",
     Via.UNCOVERED: "matches “{}”",
     Via.DENSE: "close in meaning",
-    Via.READER: "from a partial answer: “{}”",
 }
 _PREVIEW_CHARS = 160
 

@@ -16,8 +16,8 @@ from hoptrail.eval import retrieval
 from hoptrail.eval.examples import Example
 from hoptrail.eval.system import System, Task
 from hoptrail.index.bm25 import Query
-from hoptrail.pipeline import Loop
 from hoptrail.retriever.candidates import Via
+from hoptrail.retriever.loop import Loop
 from hoptrail.runtime.encoder import load_encoder
 
 _SOURCES = {
@@ -52,12 +52,11 @@ def _variants(system: System, task: Task) -> dict[str, SearchResult]:
 
 
 def _loops(whole: Loop) -> Iterator[tuple[str, Loop]]:
-    cheap = replace(whole, reader=None, reviewer=None)
+    cheap = replace(whole, reviewer=None)
     for name, sources in _SOURCES.items():
         yield f"Loop without {name}", replace(cheap, sources=cheap.sources - sources)
     yield "Loop", cheap
-    yield "Loop, cross-encoder", replace(whole, reader=None)
-    yield "Loop, cross-encoder, reader", whole
+    yield "Loop, cross-encoder", whole
 
 
 def _plain_searches(hoptrail: Hoptrail, request: Search) -> Iterator[tuple[str, SearchResult]]:

@@ -14,7 +14,6 @@ from hoptrail.retriever.question import Question
 # Chosen on HotpotQA's tuning questions and held-out MuSiQue training ones: more work gains no recall.
 _WIDTH, _KEPT_PER_HOP = 4, 12
 _NEGLIGIBLE, _NEGLIGIBLE_SHARE_OF_BEST, _LONG_SHOT_SHARE_OF_BEST = 1e-3, 0.08, 0.35
-_DOUBTFUL_BELOW, _RIVALS, _RIVAL_SHARE_OF_BEST = 0.5, 3, 0.2
 _REVIEWED_BELOW = 0.8
 
 
@@ -32,8 +31,6 @@ class Beam:
     """The chain model's estimate that a chain is exactly what the question needs."""
     shifts: Mapping[Match, float] = field(default_factory=dict)
     """What a review adds to a passage's log-odds."""
-    chosen: Chain | None = None
-    """The chain that the reader has picked from close rivals."""
 
     @classmethod
     def start(cls, question: Question) -> "Beam":
@@ -67,10 +64,6 @@ class Beam:
         return not self.open
 
     @property
-    def in_doubt(self) -> bool:
-        return bool(self.complete) and self.confidence < _DOUBTFUL_BELOW
-
-    @property
     def needs_review(self) -> bool:
         return bool(self.complete) and self.confidence < _REVIEWED_BELOW
 
@@ -86,12 +79,7 @@ class Beam:
 
     @cached_property
     def best(self) -> Chain:
-        return self.chosen or max(self._posterior, key=self._posterior.__getitem__, default=self.levels[0][0])
-
-    def rivals(self) -> dict[Chain, float]:
-        """The best few chains that are close to each other, with their chances."""
-        ranked = sorted(self._posterior.items(), key=lambda entry: -entry[1])[:_RIVALS]
-        return {chain: chance for chain, chance in ranked if chance > _RIVAL_SHARE_OF_BEST * self.confidence}
+        return max(self._posterior, key=self._posterior.__getitem__, default=self.levels[0][0])
 
     @property
     def confidence(self) -> float:
@@ -118,13 +106,6 @@ class Beam:
 
     def judged(self, complete: Mapping[Chain, float]) -> "Beam":
         return replace(self, complete={**self.complete, **complete})
-
-    def preferring(self, chain: Chain) -> "Beam":
-        """Let a chain change places with the best one."""
-        return self.judged({chain: self.complete[self.best], self.best: self.complete[chain]})
-
-    def choosing(self, chain: Chain) -> "Beam":
-        return replace(self, chosen=chain)
 
     def reviewed(self, shifts: Mapping[Match, float]) -> "Beam":
         return replace(self, shifts=shifts)

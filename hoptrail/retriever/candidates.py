@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import islice
 
 from hoptrail.core.memo import cached_property
-from hoptrail.core.text import name_key, term, terms, words
+from hoptrail.core.text import term
 from hoptrail.index.bm25 import Query, Terms
 from hoptrail.retriever.chain import Candidate, Chain
 from hoptrail.retriever.copies import Copies
@@ -27,7 +27,6 @@ class Via(StrEnum):
     BM25 = "bm25"
     UNCOVERED = "uncovered"
     DENSE = "dense"
-    READER = "reader"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +59,10 @@ class Retriever:
         self._nearest = cache(self._search_vectors)
         self._match = cache(lambda number: Match(question.lexicon.profile(number), question))
 
-    def propose(
-        self, chain: Chain, partial_answer: str | None = None, brief: bool = False
-    ) -> list[Candidate]:
+    def propose(self, chain: Chain, brief: bool = False) -> list[Candidate]:
         searches = [
             *self._for_question,
-            *(self._for_chain(chain, partial_answer, brief) if chain.steps else ()),
+            *(self._for_chain(chain, brief) if chain.steps else ()),
         ]
         candidates: dict[int, Candidate] = {}
         for found in sorted(searches, key=lambda found: _PRECEDENCE[found.via]):
@@ -95,7 +92,7 @@ class Retriever:
             found.append(self._nearest(question.text, _DENSE_HITS))
         return found
 
-    def _for_chain(self, chain: Chain, partial_answer: str | None, brief: bool) -> Iterator[Found]:
+    def _for_chain(self, chain: Chain, brief: bool) -> Iterator[Found]:
         links, hits_by_name = (_BRIEF_LINKS, _BRIEF_HITS_BY_NAME) if brief else (_LINKS, _HITS_BY_NAME)
         question, sources = self._question, self._sources
         mask = chain.remainder
@@ -119,10 +116,6 @@ class Retriever:
             yield Found(Via.UNCOVERED, wording, self._search(Query(wanted), _UNCOVERED_HITS))
         if Via.DENSE in sources:
             yield self._nearest(chain.dense_query, _DENSE_HITS)
-        if partial_answer and terms(partial_answer):
-            for numbers in self._corpus.named([name_key(words(partial_answer))]).values():
-                yield Found(Via.READER, partial_answer, self._among(numbers, wanted))
-            yield with_name(Via.READER, partial_answer, terms(partial_answer), _HITS_BY_NAME[0])
 
     def _search_terms(self, query: Query, limit: int) -> list[int]:
         return self._without_copies(partial(self._question.search, query), limit)

@@ -1,5 +1,6 @@
 """A second look, with a cross-encoder, where the chain model is in doubt."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -7,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from hoptrail.retriever.beam import Beam
+from hoptrail.retriever.chain import Candidate
 from hoptrail.retriever.doubts import Doubt, doubtful, gist, hop_question
 from hoptrail.retriever.features.review import REVIEW
 from hoptrail.runtime.cross_encoder import CrossEncoder
@@ -39,10 +41,12 @@ class Reviewer:
 
 def examine(beam: Beam, cross_encoder: CrossEncoder) -> list[Doubt]:
     candidates = doubtful(beam)
-    # A title that they all share only blurs the differences between them.
-    titled = len({(c.match.passage.source, c.match.passage.title) for c, _ in candidates}) > 1
-    pairs = [
-        (c.question.text if beam.is_one_hop else hop_question(c), gist(c, titled)) for c, _ in candidates
-    ]
-    scores = cross_encoder.score(pairs)
+    scores = cross_encoder.score(query_passage_pairs(beam, [candidate for candidate, _ in candidates]))
     return [Doubt(c, prior, score, beam) for (c, prior), score in zip(candidates, scores, strict=True)]
+
+
+def query_passage_pairs(beam: Beam, candidates: Sequence[Candidate]) -> list[tuple[str, str]]:
+    """Return what the cross-encoder reads for each candidate."""
+    # A title that they all share only blurs the differences between them.
+    titled = len({(c.match.passage.source, c.match.passage.title) for c in candidates}) > 1
+    return [(c.question.text if beam.is_one_hop else hop_question(c), gist(c, titled)) for c in candidates]

@@ -13,8 +13,10 @@ from hoptrail.runtime.models import converted, unloadable
 from hoptrail.runtime.threads import limit_helper_threads
 
 CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+CROSS_ENCODER_ADAPTER = "cross-encoder"
+"""The folder, among the weights, of the LoRA adapter that is merged into it."""
 
-_MAX_TOKENS = 224
+MAX_PAIR_TOKENS = 224
 
 
 class CrossEncoder:
@@ -31,7 +33,7 @@ class CrossEncoder:
         except Exception as error:  # tokenizers raises plain exceptions
             raise unloadable(folder, error) from None
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._tokenizer.enable_truncation(MAX_PAIR_TOKENS)
         self._device = device
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
@@ -53,6 +55,7 @@ class CrossEncoder:
 _loaded = cache(CrossEncoder)
 
 
-def load_cross_encoder(settings: Settings) -> CrossEncoder:
+def load_cross_encoder(weights: Path, settings: Settings) -> CrossEncoder:
     limit_helper_threads()
-    return _loaded(converted(CROSS_ENCODER, "cross-encoder", settings), Device.of(settings))
+    folder = converted(str(weights / CROSS_ENCODER_ADAPTER), "cross-encoder", settings)
+    return _loaded(folder, Device.of(settings))

@@ -1,7 +1,9 @@
-"""Fitting a LoRA adapter to a seq2seq model, on a GPU if there is one."""
+"""Fitting a LoRA adapter to a generator or a cross-encoder, on a GPU if there is one."""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import ClassVar, Generic, TypeVar
 
 import peft
 import torch
@@ -10,26 +12,32 @@ from torch.nn.functional import cross_entropy
 from hoptrail.core.errors import ModelError
 from hoptrail.core.files import share_like_folder
 from hoptrail.core.settings import Settings
+from hoptrail.runtime.cross_encoder import MAX_PAIR_TOKENS
 from hoptrail.runtime.models import adapted_model, download
 from hoptrail.runtime.pretrained import load_pretrained
 from hoptrail.runtime.threads import model_threads
 
-_RANK = 8
+Example = TypeVar("Example")
+
 _LARGEST_GRADIENT = 1.0
 
 
-class Lora:
+class Lora(ABC, Generic[Example]):
     """Dropout is off, so that a run that is resumed ends where an unbroken one does."""
+
+    auto_class: ClassVar[str]
+    task: ClassVar[str | None]
+    rank: ClassVar[int]
 
     def __init__(self, name: str, seed: int, settings: Settings, every_layer: bool) -> None:
         if adapted_model(folder := download(name)):
             raise ModelError(f"{name} is itself an adapter; tune the model that it was fitted to.")
-        model, self._tokenizer = load_pretrained(folder, "AutoModelForSeq2SeqLM", model_threads(settings))
+        model, self._tokenizer = load_pretrained(folder, self.auto_class, model_threads(settings))
         torch.manual_seed(seed)
         try:
             layers = "all-linear" if every_layer else None
             shape = peft.LoraConfig(
-                task_type="SEQ_2_SEQ_LM", r=_RANK, lora_alpha=2 * _RANK, target_modules=layers
+                task_type=self.task, r=self.rank, lora_alpha=2 * self.rank, target_modules=layers
             )
             self._model = peft.get_peft_model(model, shape)
         except ValueError as error:
@@ -40,26 +48,16 @@ class Lora:
         self._weights = [weight for weight in self._model.parameters() if weight.requires_grad]
         self._optimizer = torch.optim.AdamW(self._weights, weight_decay=0.0)
 
-    def count_tokens(self, text: str) -> int:
-        return len(self._tokenizer(text).input_ids)
+    @abstractmethod
+    def _losses(self, examples: Sequence[Example]) -> Iterator[torch.Tensor]:
+        """Yield the examples' summed loss, in parts that each fit in memory."""
 
-    def step(self, pairs: Sequence[tuple[str, str]], learning_rate: float) -> float:
-        """Learn from some prompts and their answers, and return the mean loss."""
+    def step(self, examples: Sequence[Example], learning_rate: float) -> float:
+        """Learn from a batch, and return its mean loss."""
         total = 0.0
-        # On a CPU, padding a batch costs more than it saves.
-        for batch in [pairs] if self.device == "cuda" else [[pair] for pair in pairs]:
-            prompts, answers = map(list, zip(*batch, strict=True))
-            inputs = self._tokenizer(prompts, text_target=answers, padding=True, return_tensors="pt").to(
-                self.device
-            )
-            inputs["labels"][inputs["labels"] == self._tokenizer.pad_token_id] = -100
-            with torch.autocast("cuda", torch.bfloat16, enabled=self.device == "cuda"):
-                logits = self._model(**inputs).logits
-            losses = cross_entropy(logits.float().transpose(1, 2), inputs["labels"], reduction="none")
-            # A one-word target counts as much as a long one.
-            loss = (losses.sum(1) / (inputs["labels"] >= 0).sum(1)).sum() / len(pairs)
-            loss.backward()
-            total += loss.item()
+        for loss in self._losses(examples):
+            torch.autograd.backward(loss / len(examples))
+            total += loss.item() / len(examples)
         torch.nn.utils.clip_grad_norm_(self._weights, _LARGEST_GRADIENT)
         self._optimizer.param_groups[0]["lr"] = learning_rate
         self._optimizer.step()
@@ -91,3 +89,47 @@ class Lora:
         self._model.save_pretrained(folder, save_embedding_layers=False)
         share_like_folder(folder)
         (folder / "README.md").unlink(missing_ok=True)
+
+
+class GeneratorLora(Lora[tuple[str, str]]):
+    """Learns from prompts and their targets."""
+
+    auto_class, task, rank = "AutoModelForSeq2SeqLM", "SEQ_2_SEQ_LM", 8
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._tokenizer(text).input_ids)
+
+    def _losses(self, examples: Sequence[tuple[str, str]]) -> Iterator[torch.Tensor]:
+        # On a CPU, padding a batch costs more than it saves.
+        for batch in [examples] if self.device == "cuda" else [[example] for example in examples]:
+            prompts, answers = map(list, zip(*batch, strict=True))
+            inputs = self._tokenizer(prompts, text_target=answers, padding=True, return_tensors="pt").to(
+                self.device
+            )
+            inputs["labels"][inputs["labels"] == self._tokenizer.pad_token_id] = -100
+            with torch.autocast("cuda", torch.bfloat16, enabled=self.device == "cuda"):
+                logits = self._model(**inputs).logits
+            losses = cross_entropy(logits.float().transpose(1, 2), inputs["labels"], reduction="none")
+            # A one-word target counts as much as a long one.
+            yield (losses.sum(1) / (inputs["labels"] >= 0).sum(1)).sum()
+
+
+class CrossEncoderLora(Lora[Sequence[tuple[str, str]]]):
+    """Learns from groups of queries with passages, in each of which the first pair is the relevant one."""
+
+    auto_class, task, rank = "AutoModelForSequenceClassification", None, 16
+
+    def _losses(self, examples: Sequence[Sequence[tuple[str, str]]]) -> Iterator[torch.Tensor]:
+        # bfloat16 is emulated, and so slower, on a processor without it.
+        halved = self.device == "cuda" or torch.cpu._is_avx512_bf16_supported()
+        for group in examples:
+            inputs = self._tokenizer(
+                *map(list, zip(*group, strict=True)),
+                padding=True,
+                truncation=True,
+                max_length=MAX_PAIR_TOKENS,
+                return_tensors="pt",
+            )
+            with torch.autocast(self.device, torch.bfloat16, enabled=halved):
+                logits = self._model(**inputs.to(self.device)).logits
+            yield -logits.float().flatten().log_softmax(0)[0]

@@ -19,7 +19,7 @@ from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import Progress
 
 if TYPE_CHECKING:
-    from hoptrail.runtime.lora import Lora
+    from hoptrail.runtime.lora import GeneratorLora
 
 Lesson = tuple[str, str]
 """A prompt and its target."""
@@ -56,14 +56,14 @@ class AdapterTraining:
     progress: Progress
 
     def fit(self, course: Course, out: Path) -> None:
-        from hoptrail.runtime.lora import Lora  # torch would slow the start of every command
+        from hoptrail.runtime.lora import GeneratorLora  # torch would slow the start of every command
 
         out.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(out / ".lock", blocking=False):
                 self._claim(out, [self.model, self.steps, self.seed, course.material])
                 name = str(Path(self.model).resolve()) if Path(self.model).is_dir() else self.model
-                lora = Lora(name, self.seed, self.settings, course.every_layer)
+                lora = GeneratorLora(name, self.seed, self.settings, course.every_layer)
                 self._train(lora, course, self._lessons(lora, course, out), out)
         except Timeout:
             raise InputError(
@@ -83,7 +83,7 @@ class AdapterTraining:
         if not begun:
             (out / _RUN).write_text(digest)
 
-    def _lessons(self, lora: "Lora", course: Course, out: Path) -> list[Lesson]:
+    def _lessons(self, lora: "GeneratorLora", course: Course, out: Path) -> list[Lesson]:
         if not (out / _LESSONS).exists():
             if not (made := course.lessons(lora.count_tokens)):
                 raise InputError("No question has the labels that are needed, so there is nothing to learn.")
@@ -92,7 +92,7 @@ class AdapterTraining:
             unfinished.replace(out / _LESSONS)
         return read_json(out / _LESSONS, list[Lesson])
 
-    def _train(self, lora: "Lora", course: Course, lessons: Sequence[Lesson], out: Path) -> None:
+    def _train(self, lora: "GeneratorLora", course: Course, lessons: Sequence[Lesson], out: Path) -> None:
         steps = self.steps or math.ceil(course.passes * len(lessons) / course.batch)
         chance, order = random.Random(self.seed), list[Lesson]()
         while len(order) < steps * course.batch:
@@ -101,7 +101,7 @@ class AdapterTraining:
         log.info("Tuning %s on the %s, from step %d of %d.", self.model, lora.device.upper(), done, steps)
         saved = -math.inf
         for step in range(done, steps):
-            rate = course.peak_rate * min((step + 1) / (_WARM_UP_SHARE * steps), 1 - step / steps)
+            rate = learning_rate(course.peak_rate, step, steps)
             loss = lora.step(order[step * course.batch : (step + 1) * course.batch], rate)
             if time.monotonic() - saved >= _SECONDS_BETWEEN_SAVES or step + 1 == steps:
                 lora.save_state(out / _STATE, step + 1)
@@ -109,3 +109,8 @@ class AdapterTraining:
                 log.info("Saved step %d, with a loss of %.2f.", step + 1, loss)
             self.progress("Steps", step + 1, steps)
         lora.save_adapter(out)
+
+
+def learning_rate(peak: float, step: int, steps: int) -> float:
+    """Return the rate of a linear warm-up and decay."""
+    return peak * min((step + 1) / (_WARM_UP_SHARE * steps), 1 - step / steps)

@@ -23,12 +23,14 @@ from hoptrail.reader.calibration import CALIBRATION
 from hoptrail.reader.panel import CHOICE_WEIGHTS, GATE_WEIGHTS
 from hoptrail.retriever.review import REVIEW_WEIGHTS
 from hoptrail.retriever.scoring import CHAIN_WEIGHTS, STEP_WEIGHTS
+from hoptrail.runtime.cross_encoder import CROSS_ENCODER_ADAPTER
 from hoptrail.runtime.threads import model_threads, per_worker
 from hoptrail.runtime.trees import Trees
 from hoptrail.train.chains import CHAIN_OPTIONS, chain_table, fold_folder
 from hoptrail.train.clauses import fit_clauses
 from hoptrail.train.composed import compose
 from hoptrail.train.corpora import all_paragraphs
+from hoptrail.train.cross_encoder import fit_cross_encoder, hard_negatives
 from hoptrail.train.documents import DocumentSet
 from hoptrail.train.episodes import FOLDS, UNSEEN, Episode, Indexes, make_episodes, tuning_episodes
 from hoptrail.train.evidence import fit_evidence
@@ -84,6 +86,7 @@ class Training:
                 self._panel(episodes, tuning, scratch)
             for weights in filter(Path.is_file, scratch.iterdir()):
                 shutil.copyfile(weights, out / weights.name)
+            shutil.copytree(scratch / CROSS_ENCODER_ADAPTER, out / CROSS_ENCODER_ADAPTER, dirs_exist_ok=True)
 
     def _episodes(
         self, files: Sequence[Sequence[Example]], haystack: Sequence[Path], scratch: Path
@@ -123,10 +126,21 @@ class Training:
             "Searching with held-out models", partial(chain_table, worker, scratch), shuffled[:searched]
         )
         self._fit(scratch / CHAIN_WEIGHTS, Table.joined(chains), CHAIN_OPTIONS)
-        reviews = self._each(
-            "Reviewing doubts", partial(review_table, worker, scratch), shuffled[searched:][:reviewed]
-        )
-        self._fit(scratch / REVIEW_WEIGHTS, Table.joined(reviews), REVIEW_OPTIONS)
+        self._cross_encoder([*shuffled[:searched], *shuffled[searched + reviewed :]], scratch)
+        self._review(shuffled[searched:][:reviewed], scratch)
+
+    def _cross_encoder(self, episodes: Sequence[Episode], scratch: Path) -> None:
+        """Documents are what the published model knows least, so they get half of the lessons."""
+        documents = [episode for episode in episodes if episode.parts]
+        others = [episode for episode in episodes if not episode.parts][: len(documents) or None]
+        work = partial(hard_negatives, per_worker(self.settings, self.workers), scratch)
+        groups = list(filter(None, self._each("Mining hard negatives", work, [*documents, *others])))
+        fit_cross_encoder(groups, self.settings, self.seed, self.progress, scratch / CROSS_ENCODER_ADAPTER)
+
+    def _review(self, episodes: Sequence[Episode], scratch: Path) -> None:
+        work = partial(review_table, per_worker(self.settings, self.workers), scratch)
+        reviews = Table.joined(self._each("Reviewing doubts", work, episodes))
+        self._fit(scratch / REVIEW_WEIGHTS, reviews, REVIEW_OPTIONS)
 
     def _panel(self, episodes: Sequence[Episode], tuning: Sequence[Example], scratch: Path) -> None:
         shuffled = [e for e in random.Random(self.seed).sample(episodes, len(episodes)) if any(e.answers)]

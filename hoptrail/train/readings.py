@@ -18,7 +18,7 @@ from hoptrail.reader.calibration import Calibration, Scaling, Shortcut
 from hoptrail.reader.features.choice import CHOICE
 from hoptrail.reader.features.gate import GATE
 from hoptrail.reader.hearing import Hearing
-from hoptrail.reader.loading import load_extractive, load_readers
+from hoptrail.reader.loading import load_readers
 from hoptrail.reader.panel import COMPUTED_GATE
 from hoptrail.retriever.review import Reviewer
 from hoptrail.runtime.cross_encoder import load_cross_encoder
@@ -63,8 +63,8 @@ class Withheld(Enum):
 
 
 def _trail(settings: Settings, scratch: Path, withheld: Withheld, episode: Episode) -> Trail | None:
-    reviewer = Reviewer.load(scratch, load_cross_encoder(settings))
-    loop = replace(cheap_loop(scratch, episode.fold), reader=load_extractive(settings), reviewer=reviewer)
+    reviewer = Reviewer.load(scratch, load_cross_encoder(scratch, settings))
+    loop = replace(cheap_loop(scratch, episode.fold), reviewer=reviewer)
     question = episode.analyzed(settings)
     if withheld is Withheld.PASSAGE:
         question = without_passages(question, episode.telling)

@@ -8,9 +8,9 @@ import numpy as np
 
 from hoptrail.core.deadline import Deadline
 from hoptrail.core.settings import Settings
-from hoptrail.pipeline import Loop
 from hoptrail.retriever.beam import log_odds
 from hoptrail.retriever.features.review import REVIEW
+from hoptrail.retriever.loop import Loop
 from hoptrail.retriever.review import examine
 from hoptrail.retriever.scoring import Judge, Reranker
 from hoptrail.runtime.cross_encoder import load_cross_encoder
@@ -37,7 +37,7 @@ REVIEW_OPTIONS = {
 def review_table(settings: Settings, scratch: Path, episode: Episode) -> Table:
     question, loop = episode.analyzed(settings), cheap_loop(scratch, episode.fold)
     *_, beam = loop.gather(question, Deadline())
-    doubts = examine(beam, load_cross_encoder(settings)) if beam.needs_review else []
+    doubts = examine(beam, load_cross_encoder(scratch, settings)) if beam.needs_review else []
     labels = [episode.part(doubt.candidate.match.passage) is not None for doubt in doubts]
     table = Table.of(REVIEW.names, [REVIEW.matrix(doubts)], labels, episode.fold)
     return replace(table, offsets=np.array([log_odds(doubt.prior) for doubt in doubts], dtype=np.float64))
@@ -45,5 +45,5 @@ def review_table(settings: Settings, scratch: Path, episode: Episode) -> Table:
 
 @cache
 def cheap_loop(scratch: Path, fold: int) -> Loop:
-    """The loop without its reader and its review, with a step model that has not seen the fold."""
-    return Loop(Reranker.load(fold_folder(scratch, fold)), Judge.load(scratch), None, None, TRAINING_HOPS)
+    """The loop without its review, with a step model that has not seen the fold."""
+    return Loop(Reranker.load(fold_folder(scratch, fold)), Judge.load(scratch), None, TRAINING_HOPS)

@@ -3,16 +3,16 @@ import gzip
 import lightgbm
 import numpy as np
 import pytest
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from hoptrail.core.errors import ModelError
 from hoptrail.core.settings import PRESET_READERS
 from hoptrail.reader.loading import load_extractive
-from hoptrail.runtime.cross_encoder import CROSS_ENCODER, load_cross_encoder
+from hoptrail.runtime.cross_encoder import CROSS_ENCODER_ADAPTER, load_cross_encoder
 from hoptrail.runtime.devices import Device
 from hoptrail.runtime.generator import Int8Generator, load_generator
-from hoptrail.runtime.models import converted, download
+from hoptrail.runtime.models import converted
 from hoptrail.runtime.pooling import pooled
+from hoptrail.runtime.pretrained import load_pretrained
 from hoptrail.runtime.trees import Features, Trees
 
 PROMPTS = [
@@ -79,10 +79,12 @@ def test_the_int8_cross_encoder_agrees_with_torch(settings):
     pairs = [
         ("Who composed Rusalka?", text) for text in ("Rusalka is an opera by Dvořák.", "Oslo is in Norway.")
     ]
-    folder = download(CROSS_ENCODER)
-    inputs = AutoTokenizer.from_pretrained(folder)(pairs, padding=True, return_tensors="pt")
-    reference = AutoModelForSequenceClassification.from_pretrained(folder)(**inputs).logits[:, 0].tolist()
-    assert load_cross_encoder(settings).score(pairs) == pytest.approx(reference, abs=0.3)
+    adapter = settings.weights_dir / CROSS_ENCODER_ADAPTER
+    model, tokenizer = load_pretrained(adapter, "AutoModelForSequenceClassification")
+    reference = model(**tokenizer(pairs, padding=True, return_tensors="pt")).logits[:, 0].tolist()
+    assert load_cross_encoder(settings.weights_dir, settings).score(pairs) == pytest.approx(
+        reference, abs=0.3
+    )
 
 
 def test_the_pooling_for_a_gpu_gives_the_same_vectors_in_half_precision(embedder):
@@ -91,7 +93,7 @@ def test_the_pooling_for_a_gpu_gives_the_same_vectors_in_half_precision(embedder
 
 
 def test_the_batch_for_a_gpu_gives_each_pair_its_own_score(settings):
-    encoder = load_cross_encoder(settings)
+    encoder = load_cross_encoder(settings.weights_dir, settings)
     pairs = [("Who composed Rusalka?", "Rusalka is an opera by Dvořák, in three acts."), ("Where?", "Oslo.")]
     assert encoder._score_batch(pairs) == pytest.approx(encoder.score(pairs), abs=0.3)
 
