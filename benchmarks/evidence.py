@@ -16,7 +16,7 @@ from hoptrail.core.text import terms
 from hoptrail.eval.answers import set_overlap
 from hoptrail.eval.benchmarks import read_benchmark
 from hoptrail.eval.system import System
-from hoptrail.reader.evidence import EvidenceSelector
+from hoptrail.evidence.selector import EvidenceSelector
 
 
 def by_overlap(question: str, passages: Sequence[Passage]) -> list[tuple[str, int]]:
@@ -36,7 +36,7 @@ def main() -> None:
     support, seconds = defaultdict(list), defaultdict(list)
     for example in read_benchmark(arguments.questions).examples[: arguments.limit]:
         found, question = system(task := system.task(example)), example.question
-        chain, paragraphs = found.trail.passages, system.hoptrail(task).corpus.passages
+        chain, paragraphs = found.trails[0].passages, system.hoptrail(task).corpus.passages
         for name, passages in (("overlap, in the chain", chain), ("overlap, in all paragraphs", paragraphs)):
             support[name].append(set_overlap(by_overlap(question, passages), example.facts).f1)
         for model, selector in selectors.items():

@@ -8,30 +8,25 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-from hoptrail.core.answer import Answer, Hop, HopEvent, SearchResult
+from hoptrail.core.answer import Answer, HopEvent, SearchResult
 from hoptrail.core.deadline import Deadline, Stopwatch
-from hoptrail.core.limits import DEFAULT_TOP, check_question, check_top
+from hoptrail.core.limits import DEFAULT_TOP, check_top
 from hoptrail.core.request import OwnPassage, Request, Search
 from hoptrail.core.settings import PACKAGE_DIR, Settings
 from hoptrail.core.trail import Retrieval
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.documents import Document
 from hoptrail.index.sources import read_documents
-from hoptrail.reader.follow_ups import standalone
-from hoptrail.reader.forms import blank_as_question
+from hoptrail.pipeline import Pipeline
+from hoptrail.question.rewriting import rewritten
 from hoptrail.reader.protocol import Reader
-from hoptrail.reader.shortening import shortened
-from hoptrail.responder import Responder
 from hoptrail.retriever.acronyms import expanded
-from hoptrail.retriever.beam import Beam
-from hoptrail.retriever.candidates import Via
-from hoptrail.retriever.chain import Candidate, Chain
 from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.loop import Loop
 from hoptrail.retriever.question import Question
-from hoptrail.retriever.ranking import ranked_passages
-from hoptrail.retriever.review import Reviewer
-from hoptrail.retriever.scoring import Judge, Reranker
+from hoptrail.retriever.results import hops, retrieval
+from hoptrail.retriever.review import CrossEncoderReranker
+from hoptrail.retriever.scoring import ChainScorer, Reranker
 from hoptrail.runtime.cross_encoder import load_cross_encoder
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.encoder import load_encoder
@@ -157,12 +152,7 @@ class Hoptrail:
         self, request: Search, top: int = DEFAULT_TOP, timeout: float | None = None
     ) -> Iterator[HopEvent | Retrieval]:
         """Each hop, then what the loop found."""
-        top, loop, asked = check_top(top), self.loop, self._analyzed(request)
-        deadline, watch = Deadline(timeout), Stopwatch()
-        for round_number, beam in enumerate(loop.gather(asked, deadline), 1):
-            yield HopEvent(round_number, _hops(beam.best))
-        deadline.check()
-        yield Retrieval(_result(request.question, beam, top, watch), beam.trail())
+        yield from self._searching(request, check_top(top), self.loop, Deadline(timeout))
 
     def retrieve(self, request: Search, top: int = DEFAULT_TOP, timeout: float | None = None) -> Retrieval:
         *_, found = self.searching(request, top, timeout)
@@ -173,11 +163,13 @@ class Hoptrail:
         self, request: Request, top: int, explain: bool, abstain: bool, timeout: float | None = None
     ) -> Iterator[HopEvent | Answer]:
         """Each hop, then the answer, then with `explain` the same with its explanation."""
-        responder = Responder.load(self.settings, explain, self._own_reader)
-        for event in self.searching(request, top, timeout):
-            yield from (
-                [event] if isinstance(event, HopEvent) else responder.respond(event, request.choices, abstain)
-            )
+        pipeline, loop = Pipeline.load(self.settings, explain, self._own_reader), self.loop
+        deadline = Deadline(timeout)  # loading the models does not count
+        for event in self._searching(request, check_top(top), loop, deadline):
+            if isinstance(event, HopEvent):
+                yield event
+            else:
+                yield from pipeline.answer(event, request.choices, abstain, deadline)
 
     def load_models(self, explain: bool = True) -> None:
         """Now, so that the first question does not wait for them."""
@@ -192,10 +184,16 @@ class Hoptrail:
     def lexicon(self) -> Lexicon:
         return Lexicon.of(self.corpus, self.settings)
 
-    def _analyzed(self, request: Search) -> Question:
-        text = shortened(blank_as_question(standalone(check_question(request.question), request.history)))
-        lexicon = self._lexicon_for(request)
-        return Question(expanded(text, lexicon), lexicon)
+    def _searching(
+        self, request: Search, top: int, loop: Loop, deadline: Deadline
+    ) -> Iterator[HopEvent | Retrieval]:
+        text, lexicon = rewritten(request.question, request.history), self._lexicon_for(request)
+        question, watch = Question(expanded(text, lexicon), lexicon), Stopwatch()
+        for round_number, beam in enumerate(loop.gather(question, deadline), 1):
+            yield HopEvent(round_number, hops(beam.best))
+        deadline.check()
+        found = retrieval(request.question, beam, top)
+        yield replace(found, result=replace(found.result, timings_ms={"retrieve": watch.milliseconds}))
 
     def _lexicon_for(self, request: Search) -> Lexicon:
         """Return the lexicon of the corpus that a request searches."""
@@ -217,27 +215,5 @@ def _names(paths: Paths) -> list[object]:
 @cache
 def _loop(settings: Settings) -> Loop:
     weights = settings.weights_dir
-    reviewer = Reviewer.load(weights, load_cross_encoder(weights, settings))
-    return Loop(Reranker.load(weights), Judge.load(weights), reviewer, settings.max_hops)
-
-
-def _result(question: str, beam: Beam, top: int, watch: Stopwatch) -> SearchResult:
-    passages, members = ranked_passages(beam, top)
-    chain, asked = _hops(beam.best), beam.best.question
-    read_as = None if asked.text == check_question(question) else asked.text
-    generation, timings = asked.lexicon.corpus.generation, {"retrieve": watch.milliseconds}
-    return SearchResult(
-        question, chain, passages, len(chain), generation, timings, read_as=read_as, set=members
-    )
-
-
-def _hops(chain: Chain) -> tuple[Hop, ...]:
-    return tuple(_hop(step.candidate) for step in chain.steps)
-
-
-def _hop(candidate: Candidate) -> Hop:
-    p, tie = candidate.match.passage, None if candidate.via == Via.TITLE else candidate.tie
-    bridge, follows = tie or (None, None)
-    return Hop(
-        p.id, p.title, p.text, candidate.query, candidate.via, bridge, follows, p.source, p.section, p.page
-    )
+    reviewer = CrossEncoderReranker.load(weights, load_cross_encoder(weights, settings))
+    return Loop(Reranker.load(weights), ChainScorer.load(weights), reviewer, settings.max_hops)

@@ -22,6 +22,7 @@ _HOW_FOUND = {
     Via.BM25: "matches the question's words",
     Via.UNCOVERED: "matches “{}”",
     Via.DENSE: "close in meaning",
+    Via.ROW: "a row that the answer rests on",
 }
 _PREVIEW_CHARS = 160
 

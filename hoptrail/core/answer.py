@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from hoptrail.core.passage import Passage
 
-Kind = Literal["span", "yes_no", "generated", "computed", "choice", "none"]
+Kind = Literal["span", "yes_no", "generated", "computed", "list", "choice", "none"]
 ExplanationKind = Literal["abstractive", "mixed", "extractive", "abstention"]
 Triple = tuple[str, str, str]
 """A subject, a relation and an object."""
@@ -41,6 +41,11 @@ class Reading:
     confidence: float = 1.0
     steps: tuple[SubQuestion, ...] = ()
     values: tuple[Value, ...] = ()
+    items: tuple[str, ...] = ()
+    answerability: float | None = None
+    """The reader's chance that the passages have an answer. `confidence` is heeded only beside it."""
+    working: str | None = None
+    """How code reached the answer, in words."""
 
 
 NO_READING = Reading(None, "none", 0.0)
@@ -59,6 +64,14 @@ class Evidence:
     source: str | None
     section: str | None
     page: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """Another answer that the documents also give."""
+
+    answer: str
+    evidence: tuple[Evidence, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +97,10 @@ class Hop:
     source: str | None = None
     section: str | None = None
     page: int | None = None
+
+    @classmethod
+    def of(cls, p: Passage, query: str, via: str) -> Self:
+        return cls(p.id, p.title, p.text, query, str(via), source=p.source, section=p.section, page=p.page)
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +174,9 @@ class Answer(SearchResult):
     evidence: tuple[Evidence, ...]
     steps: tuple[SubQuestion, ...]
     values: tuple[Value, ...]
+    items: tuple[str, ...] = ()
+    """The members of a list, or what was counted."""
+    conflicts: tuple[Conflict, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

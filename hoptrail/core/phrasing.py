@@ -1,4 +1,4 @@
-"""Questions that open with their verb, and questions about the asker."""
+"""Questions that open with their verb."""
 
 import re
 from dataclasses import dataclass
@@ -26,9 +26,6 @@ _RELATIVE = re.compile(
     r"(?:\b(?:the|an?|both)(?: [\w-]+){1,3}(?<! of)(?<! by) (?:who|whom|whose|which)|(?<=\w )(?:where|when))"
     r"(?= \S+ \S)|, (?:who|whose|which)\b(?=.*,)"
 )
-_OF_THE_ASKER = re.compile(rf"(?i:\b(?:{_VERB}|if|when) (?:I|we)\b)|\b(?:my|our)\b|^(?:My|Our) [a-z]")
-_ADDRESSED = {"i'm": "you are", "i am": "you are", "am i": "are you", "my": "your", "our": "your"}
-_FIRST_PERSON = re.compile(r"\b(?:I['’]m|I am|am I|I|we|my|our)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +51,3 @@ def as_inverted(question: str) -> Inverted | None:
     if asking or _REQUEST.match(claim) or _EMBEDDED.search(claim):
         return None
     return Inverted(lead, verbs[-1][1], claim)
-
-
-def in_second_person(question: str) -> str | None:
-    """A question about the asker, as a text that addresses them would put it."""
-    if not _OF_THE_ASKER.search(question):
-        return None
-    return _FIRST_PERSON.sub(lambda said: _ADDRESSED.get(said[0].lower().replace("’", "'"), "you"), question)

@@ -55,7 +55,7 @@ def with_marks(text: str, name: Span) -> Span:
     return name[0], closing.end() if closing else name[1]
 
 
-def resemblance(one: str, other: str) -> float:
+def token_f1(one: str, other: str) -> float:
     """The F1 of two names' words."""
     ours, theirs = (set(words(text)) - {"a", "an", "the"} for text in (one, other))
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)

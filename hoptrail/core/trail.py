@@ -1,31 +1,45 @@
-"""What the loop hands to the reader."""
+"""What the retriever hands to the reader."""
 
 from dataclasses import dataclass
 
-from hoptrail.core.answer import SearchResult
+from hoptrail.core.answer import Hop, SearchResult
 from hoptrail.core.passage import Passage
 
 
 @dataclass(frozen=True, slots=True)
 class Trail:
-    """The best chain, and the loop's own doubts of it."""
+    """A chain, with the retriever's estimates for it."""
 
     passages: tuple[Passage, ...]
+    hops: tuple[Hop, ...]
     confidence: float
     """The chance that the chain is exactly what the question needs."""
-    any_chain: float
-    """The chance that some chain is."""
     weakest: float
     """The least of its passages' chances of being needed."""
-    uncovered: float
-    """The share of the question, by rarity, that no passage of it has."""
     unexplained: float
-    """The share outside each passage's subject and best sentence."""
-    missing_name: float
-    """The rarity of the capitalised words of the question that no passage of it has."""
+    """The share of the question, by idf, that is outside each passage's subject and best sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Counterpart:
+    """A passage of another file that may answer differently from a retrieved one."""
+
+    of: str
+    """The retrieved passage's id."""
+    passage: Passage
+    prevails: bool | None
+    """Whether its file is the version in force at the time asked about. None if neither replaces the other."""
 
 
 @dataclass(frozen=True, slots=True)
 class Retrieval:
     result: SearchResult
-    trail: Trail
+    trails: tuple[Trail, ...]
+    """The chains to read, likeliest first."""
+    idf: dict[str, float]
+    """The inverse document frequency of each content word of the question, as it was searched."""
+    rows: tuple[Passage, ...]
+    """The best-ranked passages that are rows of tables."""
+    members: tuple[Passage, ...]
+    """The passages of `result.set`."""
+    counterparts: tuple[Counterpart, ...]

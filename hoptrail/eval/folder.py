@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from hoptrail.core.answer import Answer, SearchResult
 from hoptrail.core.errors import InputError, first_problem
 from hoptrail.core.files import read_json, read_json_lines
-from hoptrail.core.trail import Retrieval, Trail
+from hoptrail.core.trail import Retrieval
 
 RECORD, RESULTS, SCORES, FIGURES = "run.json", "results.jsonl", "scores.json", "figures.jsonl"
 REPORT, TREC_RUN, TREC_LABELS = "report.html", "run.trec", "qrels.txt"
@@ -46,12 +46,13 @@ class RunFolder:
 
     def results(self, answers: bool = True) -> dict[str, Retrieval]:
         """Without `answers`, only what the loop found."""
-        answer, search, trail, found = TypeAdapter(Answer), TypeAdapter(SearchResult), TypeAdapter(Trail), {}
+        answer, search, retrieval = TypeAdapter(Answer), TypeAdapter(SearchResult), TypeAdapter(Retrieval)
+        found = {}
         for number, line in enumerate(self._lines(), 1):
             try:
                 fields = json.loads(line)
                 result = (answer if answers and "kind" in fields else search).validate_python(fields)
-                found[fields["id"]] = Retrieval(result, trail.validate_python(fields["trail"]))
+                found[fields["id"]] = retrieval.validate_python(fields["retrieved"] | {"result": result})
             except (ValueError, KeyError, TypeError) as error:
                 cause = first_problem(error) if isinstance(error, ValidationError) else error
                 raise InputError(
@@ -63,10 +64,9 @@ class RunFolder:
         return sum(1 for _ in self._lines())
 
     def add(self, id: str, found: Retrieval) -> None:
+        retrieved = {name: value for name, value in asdict(found).items() if name != "result"}
         with (self.path / RESULTS).open("a") as file:
-            file.write(
-                json.dumps({"id": id} | found.result.to_dict() | {"trail": asdict(found.trail)}) + "\n"
-            )
+            file.write(json.dumps({"id": id} | found.result.to_dict() | {"retrieved": retrieved}) + "\n")
 
     def figures(self) -> dict[str, dict[str, float]]:
         if not (self.path / FIGURES).exists():

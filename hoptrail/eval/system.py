@@ -1,7 +1,7 @@
 """The system under evaluation, and the little that it is told of each question."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 from hoptrail.api import Hoptrail
 from hoptrail.core.addresses import without_secrets
+from hoptrail.core.deadline import Deadline
 from hoptrail.core.errors import InputError
 from hoptrail.core.limits import DEFAULT_TOP
 from hoptrail.core.request import Request
@@ -20,7 +21,7 @@ from hoptrail.index.corpus import Corpus
 from hoptrail.index.documents import Document
 from hoptrail.index.folder import IndexFolder
 from hoptrail.inventory import prepare_models
-from hoptrail.responder import Responder
+from hoptrail.pipeline import Pipeline
 from hoptrail.runtime.devices import Device
 
 _RESULT_SETTINGS = {"preset", "evidence", "adapter", "endpoint_model", "backend", "max_hops"}
@@ -48,13 +49,13 @@ class System:
     top: int = DEFAULT_TOP
 
     def __call__(self, task: Task) -> Retrieval:
-        """The trail, with an answer for its result unless the run is of retrieval only."""
+        """Return what was found, with an answer for its result unless the run is of retrieval only."""
         found = task.found or self.hoptrail(task).retrieve(task.request, self.top)
         if self.retrieval_only:
             return found
-        responder = Responder.load(self.settings, self.explain)
-        *_, answer = responder.respond(found, task.request.choices, self.abstain)
-        return Retrieval(answer, found.trail)
+        pipeline = Pipeline.load(self.settings, self.explain)
+        *_, answer = pipeline.answer(found, task.request.choices, self.abstain, Deadline())
+        return replace(found, result=answer)
 
     def hoptrail(self, task: Task) -> Hoptrail:
         if self.index is None:
@@ -81,7 +82,7 @@ class System:
         settings, reader = self.settings, self.settings.reader_model
         options = {name: getattr(self, name) for name in ("retrieval_only", "abstain", "explain", "top")}
         weights = b"".join(
-            file.read_bytes() for file in sorted(settings.weights_dir.glob("*.*")) if file.is_file()
+            file.read_bytes() for file in sorted(settings.weights_dir.rglob("*.*")) if file.is_file()
         )
         return {
             "version": version("hoptrail"),

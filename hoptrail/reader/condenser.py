@@ -9,10 +9,10 @@ from itertools import accumulate
 from hoptrail.core.passage import Passage
 from hoptrail.core.settings import Preset, Settings
 from hoptrail.core.text import bare_title, words
+from hoptrail.evidence.features import Case
+from hoptrail.question.wording import NEGATION
+from hoptrail.reader.clause_features import CLAUSE_NAMES, Clause, Draft, clause_rows
 from hoptrail.reader.clauses import is_aside
-from hoptrail.reader.compute.wording import NEGATION
-from hoptrail.reader.features.clause import CLAUSE_NAMES, Clause, Draft, clause_rows
-from hoptrail.reader.features.evidence import Case
 from hoptrail.runtime.embedder import Embedder, load_embedder
 from hoptrail.runtime.trees import Trees
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from hoptrail.core.passage import Passage
 from hoptrail.core.subjects import mentions
-from hoptrail.reader.asking import Wanted, wanted
-from hoptrail.reader.compute.sides import frame
-from hoptrail.reader.compute.wording import COMPARING, NEGATION, any_of, has, without
+from hoptrail.question.analysis import analyze
+from hoptrail.question.answer_type import AnswerType
+from hoptrail.question.operands import frame
+from hoptrail.question.wording import COMPARING, NEGATION, any_of, has, without
 
 _PAIR = r"@0,? and (?:the )?@1"
 _BETWEEN_THEM = any_of(
@@ -21,7 +22,10 @@ _SINGULAR = {"are": "Is", "were": "Was", "do": "Does", "have": "Has"}
 
 def about_each(question: str, passages: Sequence[Passage]) -> list[tuple[str, Sequence[Passage]]]:
     """Each question with its passages, or none if the two cannot be taken apart."""
-    if wanted(question) is not Wanted.YES_OR_NO or len((asked := frame(question, passages)).sides) != 2:
+    if (
+        analyze(question).answer_type is not AnswerType.YES_OR_NO
+        or len((asked := frame(question, passages)).sides) != 2
+    ):
         return []
     pair, (one, other) = has(_PAIR, asked.text), asked.sides
     if not (pair and one.own and other.own) or has(f"{_BETWEEN_THEM}|{NEGATION}|{COMPARING}", asked.text):

@@ -1,15 +1,18 @@
 """From settings to readers."""
 
+from functools import cache
+
 from hoptrail.core.addresses import is_url
 from hoptrail.core.errors import ModelError
 from hoptrail.core.settings import EXTRACTOR, PRESET_READERS, Preset, Settings
 from hoptrail.reader.condenser import load_condenser
 from hoptrail.reader.extractive import ExtractiveReader
+from hoptrail.reader.flan import FlanReader
 from hoptrail.reader.generative import GenerativeReader
-from hoptrail.reader.hearing import Readers
-from hoptrail.reader.panel import Panel
-from hoptrail.reader.protocol import Answerer, Reader
-from hoptrail.reader.solo import Solo
+from hoptrail.reader.protocol import Reader
+from hoptrail.reader.readings import Readers
+from hoptrail.runtime.cross_encoder import load_cross_encoder
+from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.extractor import load_extractor
 from hoptrail.runtime.generator import load_generator
 from hoptrail.runtime.models import Form, configuration
@@ -18,31 +21,25 @@ from hoptrail.runtime.models import Form, configuration
 _INT8_TYPES = frozenset(["t5", "mt5", "bert", "roberta", "distilbert"])
 
 
-def load_answerer(settings: Settings) -> Answerer:
-    if settings.reader_model:
-        return Solo(load_named(settings.reader_model, settings))
-    return Panel.load(
-        load_readers(settings), settings.weights_dir, None if settings.adapter else settings.preset
-    )
+def load_readers(settings: Settings, own: Reader | None = None) -> Readers:
+    """Load the preset's readers, or those that check a user's own."""
+    main, small = (own, None) if own else _generators(settings)
+    extractive = ExtractiveReader(load_extractor(EXTRACTOR, settings))
+    cross_encoder = load_cross_encoder(settings.weights_dir, settings)
+    return Readers(main, small, extractive, cross_encoder, load_embedder(settings))
 
 
 def generator_names(settings: Settings) -> tuple[str, str]:
-    """The panel's small generator, and its main one."""
+    """Name the small generator, and the main one."""
     return PRESET_READERS[Preset.FAST], str(settings.adapter or PRESET_READERS[settings.preset])
 
 
-def load_readers(settings: Settings) -> Readers:
-    small, main = generator_names(settings)
-    return Readers(
-        GenerativeReader(load_generator(main, settings)),
-        GenerativeReader(load_generator(small, settings)),
-        load_extractive(settings),
-        load_condenser(settings),
-    )
-
-
-def load_extractive(settings: Settings) -> ExtractiveReader:
-    return ExtractiveReader(load_extractor(EXTRACTOR, settings))
+@cache
+def _generators(settings: Settings) -> tuple[Reader, FlanReader | None]:
+    if settings.reader_model:
+        return load_named(settings.reader_model, settings), None
+    small, main = (load_generator(name, settings) for name in generator_names(settings))
+    return FlanReader(main, load_condenser(settings)), FlanReader(small, None)
 
 
 def load_named(name: str, settings: Settings) -> Reader:

@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 
 from hoptrail.core.text import WORD, fold
+from hoptrail.runtime.generator import UNKNOWN
 
 _TOKEN = re.compile(rf"\d+(?:[.,]\d+)+|{WORD.pattern}")
 _MEANINGFUL_MARK = re.compile(r"[$€£¥%+#]|^-(?=\d)")
+# What T5's vocabulary may lack.
+_UNSPELLABLE = r"(?:[{}<\\^~`]|[^\s\x00-\x7f])+"
 _CLOSING = {"(": ")", "[": "]", "“": "”"}
 
 
@@ -17,6 +20,10 @@ def snap(answer: str, texts: Sequence[str]) -> str | None:
     The model's vocabulary lacks many letters, so "Łódź" comes out as "ód". Nothing looser is safe:
     "Henry VII" is very like "Henry VIII".
     """
+    if UNKNOWN in answer:
+        pattern = re.compile(_UNSPELLABLE.join(map(re.escape, answer.split(UNKNOWN))))
+        found = next(filter(None, map(pattern.search, texts)), None)
+        return found[0] if found else snap(" ".join(answer.replace(UNKNOWN, "").split()), texts)
     if not WORD.search(answer):
         return None
     verbatim = re.compile(rf"(?<![^\W_])(?<!\d[.,]){re.escape(answer)}(?![^\W_]|[\u0300-\u036f]|[.,]\d)")

@@ -12,21 +12,17 @@ from hoptrail.core.subjects import (
     is_about_a_person,
     mentions,
     names,
-    resemblance,
     subject,
+    token_f1,
     with_marks,
 )
 from hoptrail.core.text import WORD, term, terms, words
-from hoptrail.reader.descriptions import Clues, description, with_kin_spelled_out
-from hoptrail.reader.extractive import ExtractiveReader, Findings
+from hoptrail.question.descriptions import Clues, description, with_kin_spelled_out
+from hoptrail.reader.extractive import ExtractiveReader
 
 _SAME_NAME = 0.6
 _SEARCHED_SENTENCES = 60
 _ASKING_NOTHING = frozenset(["who", "what", "which", "is", "was", "are", "were", "the", "of"])
-# Longer sub-questions are often cut at the wrong word, so the extractor's doubts of them mean little.
-_OF_A_ROLE = re.compile(r"Who is (?:the(?: [a-z]+){1,2} of .*|.*['’]s [a-z]+)\?")
-# The extractor's log-odds. Chosen on HotpotQA's tuning questions, and 2Wiki's and MuSiQue's training ones.
-_UNSTATED_BELOW, _STATED_ABOVE = -4.0, 10.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +49,7 @@ def decompose(question: str, passages: Sequence[Passage], reader: ExtractiveRead
         span = _described(rest, passage, later)
         bridge = shared[0]
         if span:
-            person = is_about_a_person(later[0]) and resemblance(bridge, subject(later[0])) >= _SAME_NAME
+            person = is_about_a_person(later[0]) and token_f1(bridge, subject(later[0])) >= _SAME_NAME
             phrase = re.sub(r"^(?:The|This)\b", "the", rest[slice(*span)])
             asked = f"{'Who' if person else 'What'} is {phrase}?"
             if len(shared) > 1:
@@ -62,25 +58,6 @@ def decompose(question: str, passages: Sequence[Passage], reader: ExtractiveRead
             rest = rest[: span[0]] + bridge + rest[span[1] :]
         bridges.append(bridge)
     return Decomposition((*steps,), (*bridges,), rest if steps else question)
-
-
-def last_step(question: str, passages: Sequence[Passage], reader: ExtractiveReader) -> Findings:
-    return reader.find(decompose(question, passages, reader).rest, passages[-1:])
-
-
-def first_unfounded(
-    steps: Sequence[SubQuestion], passages: Sequence[Passage], reader: ExtractiveReader
-) -> SubQuestion | None:
-    """A step that takes a novel's author for its translator: its passage names nobody, or somebody else."""
-    for step in steps:
-        if _OF_A_ROLE.fullmatch(step.question):
-            passage = next(p for p in passages if p.id == step.passage_id)
-            found = reader.find(step.question, [passage])
-            # A bridge that the text does not spell out may be that very person, under another name.
-            another = step.answer in passage.text and not resemblance(found.best or "", step.answer)
-            if found.margin < _UNSTATED_BELOW or (another and found.margin > _STATED_ABOVE):
-                return step
-    return None
 
 
 def _shared_names(question: str, passage: Passage, later: Sequence[Passage]) -> list[str]:
@@ -96,7 +73,7 @@ def _shared_names(question: str, passage: Passage, later: Sequence[Passage]) -> 
         linked = any(words(link.target) == words(name) for link in passage.links for name in names(other))
         if linked or any(any(mentions(title, passage.text)) for title in fresh(names(other))):
             return [subject(other)]
-        titled = [name for name in written if resemblance(name, subject(other)) >= _SAME_NAME]
+        titled = [name for name in written if token_f1(name, subject(other)) >= _SAME_NAME]
         shared = [name for name in fresh([subject(passage), *written]) if name in other.titled_text]
         if found := [*titled, *sorted(shared, key=lambda name: -len(name.split()))]:
             return list(dict.fromkeys(found))
@@ -117,4 +94,4 @@ def _described(question: str, passage: Passage, later: Sequence[Passage]) -> Spa
 def _answered(reader: ExtractiveReader, question: str, passage: Passage, shared: Sequence[str]) -> str:
     """Of the names that could be the bridge, the one nearest to what the reader says."""
     spans = reader.find(question, [passage]).spans
-    return max(shared, key=lambda name: sum(s.probability * resemblance(s.text, name) for s in spans))
+    return max(shared, key=lambda name: sum(s.probability * token_f1(s.text, name) for s in spans))

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from hoptrail.core.memo import cached_property
-from hoptrail.core.trail import Trail
 from hoptrail.retriever.chain import Chain
 from hoptrail.retriever.match import Match
 from hoptrail.retriever.question import Question
@@ -79,12 +78,12 @@ class Beam:
 
     @cached_property
     def best(self) -> Chain:
-        return max(self._posterior, key=self._posterior.__getitem__, default=self.levels[0][0])
+        return max(self.posterior, key=self.posterior.__getitem__, default=self.levels[0][0])
 
     @property
     def confidence(self) -> float:
         """The chance that the best chain is exactly what the question needs."""
-        return self._posterior.get(self.best, 0.0)
+        return self.posterior.get(self.best, 0.0)
 
     def extended(self, length: int, longer: Iterable[Chain]) -> "Beam":
         """Add the best of some chains of one length, each set of passages in its best order."""
@@ -110,6 +109,7 @@ class Beam:
     def reviewed(self, shifts: Mapping[Match, float]) -> "Beam":
         return replace(self, shifts=shifts)
 
+    @cached_property
     def ranking(self) -> list[tuple[Match, float]]:
         """Every passage seen, best first, with the chance that the question needs it."""
         total = sum(self.complete.values())
@@ -127,18 +127,6 @@ class Beam:
         }
         return sorted(scores.items(), key=lambda entry: (-entry[1], entry[0].number))
 
-    def trail(self) -> Trail:
-        best, question, needed = self.best, self.best.question, dict(self.ranking())
-        return Trail(
-            passages=(*best.passages,),
-            confidence=self.confidence,
-            any_chain=sum(self._posterior.values()),
-            weakest=min((needed[match] for match in best.matches), default=0),
-            uncovered=question.share(best.uncovered),
-            unexplained=question.share(best.unexplained),
-            missing_name=question.rarity(best.uncovered & question.capitalised),
-        )
-
     @cached_property
     def _prospects(self) -> Mapping[Chain, float]:
         return {chain: chain.probability - self.complete.get(chain, 0) for chain in self.levels[-1]}
@@ -148,7 +136,7 @@ class Beam:
         return max([*self._prospects.values(), *self.complete.values()], default=0)
 
     @cached_property
-    def _posterior(self) -> Mapping[Chain, float]:
+    def posterior(self) -> Mapping[Chain, float]:
         """`complete`, with each chain's odds moved by what a review says of its passages."""
         weights = {
             chain: probability * math.exp(sum(self.shifts.get(match, 0) for match in chain.matches))

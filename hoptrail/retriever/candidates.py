@@ -27,6 +27,8 @@ class Via(StrEnum):
     BM25 = "bm25"
     UNCOVERED = "uncovered"
     DENSE = "dense"
+    ROW = "row"
+    """No search: a row or an item that a computed answer rests on."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ def doubtful(beam: Beam) -> list[tuple[Candidate, float]]:
     chains = sorted(beam.complete, key=beam.complete.__getitem__)
     placed = {match: chain.steps[-1].candidate for match, chain in beam.seen.items()}
     placed |= {step.candidate.match: step.candidate for chain in chains for step in chain.steps}
-    return [(placed[match], score) for match, score in beam.ranking()[:_MOST_DOUBTS] if score < _CERTAIN]
+    return [(placed[match], score) for match, score in beam.ranking[:_MOST_DOUBTS] if score < _CERTAIN]
 
 
 def hop_question(candidate: Candidate) -> str:

@@ -7,15 +7,15 @@ from hoptrail.core.deadline import Deadline
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.candidates import Retriever, Via
 from hoptrail.retriever.question import Question
-from hoptrail.retriever.review import Reviewer
-from hoptrail.retriever.scoring import Judge, Reranker
+from hoptrail.retriever.review import CrossEncoderReranker
+from hoptrail.retriever.scoring import ChainScorer, Reranker
 
 
 @dataclass(frozen=True)
 class Loop:
     reranker: Reranker
-    judge: Judge
-    reviewer: Reviewer | None
+    judge: ChainScorer
+    reviewer: CrossEncoderReranker | None
     max_hops: int
     sources: frozenset[Via] = frozenset(Via)
 

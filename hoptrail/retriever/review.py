@@ -22,7 +22,7 @@ _ONE_HOP_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
-class Reviewer:
+class CrossEncoderReranker:
     cross_encoder: CrossEncoder
     model: Trees
 

@@ -38,7 +38,7 @@ class Reranker:
 
 
 @dataclass(frozen=True)
-class Judge:
+class ChainScorer:
     model: Trees
 
     @classmethod

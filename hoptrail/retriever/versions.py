@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import YEAR, bare_title, terms
@@ -32,9 +33,18 @@ _STANDING = frozenset(terms(STANDING))
 _PERIODIC = frozenset(terms("report minutes meeting agenda notes review log invoice statement newsletter"))
 
 
-def other_versions(question: Question, ranking: Sequence[Match]) -> list[tuple[int, int]]:
-    """Pair the best few passages' numbers with those of their counterparts in other versions, best first."""
-    corpus, pairs = question.lexicon.corpus, list[tuple[int, int]]()
+@dataclass(frozen=True)
+class Version:
+    match: Match
+    other: Match
+    """Its counterpart in another version of its file."""
+    prevails: bool | None
+    """Whether the other is the one in force at the time that is asked about. None if that is unclear."""
+
+
+def other_versions(question: Question, ranking: Sequence[Match]) -> list[Version]:
+    """Pair the best few passages with their counterparts in other versions, best first."""
+    corpus, pairs = question.lexicon.corpus, list[Version]()
     related: dict[str | None, list[Numbered]] = {}
     for match in ranking[:_RANKED_PASSAGES]:
         passage = match.passage
@@ -48,7 +58,7 @@ def other_versions(question: Question, ranking: Sequence[Match]) -> list[tuple[i
         companions = list(filter(None, counterparts))
         # The newest comes first whatever it says, and then those that have most of the question.
         companions[1:] = sorted(companions[1:], key=lambda companion: -question.share(companion.mask))
-        pairs += [(match.number, companion.number) for companion in companions[:_COMPANIONS_PER_PASSAGE]]
+        pairs += [Version(match, companion, None) for companion in companions[:_COMPANIONS_PER_PASSAGE]]
     return pairs
 
 

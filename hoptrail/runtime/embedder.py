@@ -50,13 +50,15 @@ class Embedder:
         total: Vectors = self._weighted_vectors[rows].sum(axis=0)
         return total / max(float(total @ total) ** 0.5, 1e-12)
 
+    def related(self, word: str, least: float, most: float = 2.0) -> list[str]:
+        """Return the common words whose cosine with a word is in a range, the commonest first."""
+        cosines = self.word_vectors[:_SYNONYM_ROWS] @ self.word_vectors[self.row(word)]
+        close = (self._words[row] for row in np.flatnonzero((cosines >= least) & (cosines <= most)))
+        return [other for other in close if other.isalpha() and term(other) not in ("", term(word))]
+
     def _synonyms(self, word: str) -> list[str]:
         """The commonest words that mean nearly the same: "wife" and "married" for "spouse"."""
-        cosines = self.word_vectors[:_SYNONYM_ROWS] @ self.word_vectors[self.row(word)]
-        close = (self._words[row] for row in np.flatnonzero(cosines >= _SYNONYM_COSINE))
-        return [other for other in close if other.isalpha() and term(other) not in ("", term(word))][
-            :_SYNONYMS
-        ]
+        return self.related(word, _SYNONYM_COSINE)[:_SYNONYMS]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit vector for each text, or zeros for one without a known word."""

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from hoptrail.core.answer import Evidence, Value
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage
-from hoptrail.core.subjects import mentions, names, resemblance, subject
+from hoptrail.core.subjects import mentions, names, subject, token_f1
 from hoptrail.core.text import terms, words
 
 _SAME_NAME = 0.6
@@ -90,7 +90,7 @@ def _is_closed(question: str, answer: str) -> bool:
 
 def _is_named(name: str, question: str) -> bool:
     written = (question[start:end] for start, end in name_spans(question))
-    return any(mentions(name, question)) or any(resemblance(name, other) > _SAME_NAME for other in written)
+    return any(mentions(name, question)) or any(token_f1(name, other) > _SAME_NAME for other in written)
 
 
 def _stating(answer: str, points: Sequence[Point]) -> list[Point]:
@@ -100,7 +100,7 @@ def _stating(answer: str, points: Sequence[Point]) -> list[Point]:
 
 def _giving_option(answer: str, points: Sequence[Point]) -> list[Point]:
     """An option that is no hop's subject must still appear in some fact."""
-    is_subject = any(resemblance(answer, subject(point.passage)) >= 0.5 for point in points)
+    is_subject = any(token_f1(answer, subject(point.passage)) >= 0.5 for point in points)
     return [] if is_subject or words(answer) in _VERDICTS else _stating(answer, points)[:1]
 
 
@@ -126,7 +126,7 @@ def _naming(passage: Passage, point: Point) -> str | None:
     text, own = point.text, subject(point.passage)
     exact = [text[start:end] for name in names(passage) for start, end in mentions(name, text)]
     anchors = [link.anchor for link in point.passage.links if words(link.target) == words(passage.title)]
-    alike = [name for name in _names_in(text) if resemblance(name, subject(passage)) >= _SAME_NAME]
+    alike = [name for name in _names_in(text) if token_f1(name, subject(passage)) >= _SAME_NAME]
     found = (name for name in [*exact, *anchors, *alike] if name in text)
     return next((name for name in found if not any(mentions(name, own))), None)
 

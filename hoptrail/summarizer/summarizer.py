@@ -9,7 +9,7 @@ from hoptrail.core.answer import Explanation, ExplanationKind
 from hoptrail.core.settings import PACKAGE_DIR, Settings
 from hoptrail.runtime.generator import LocalGenerator, load_generator
 from hoptrail.summarizer.check import Claim, claims, supported
-from hoptrail.summarizer.extractive import compressed, uncited
+from hoptrail.summarizer.extractive import compressed
 from hoptrail.summarizer.facts import parsed, writing_prompt
 from hoptrail.summarizer.outline import Outline, Point
 from hoptrail.summarizer.wording import Clause, Quote, arranged, concluded, worded
@@ -31,12 +31,6 @@ class Summarizer:
     def explain(self, outline: Outline) -> Explanation:
         clauses = self._clauses(outline)
         return _explanation(concluded(worded(clauses, outline), clauses[-1], outline), clauses)
-
-    def excuse(self, found: Outline, missing: str) -> Explanation:
-        """For an abstention: what was found, then what is missing."""
-        clauses, missing = self._clauses(found), uncited(missing)
-        text = f"{worded(clauses, found)}. {missing}" if clauses else missing
-        return Explanation(text, "abstention", _explanation(text, clauses).triples)
 
     def _clauses(self, outline: Outline) -> list[Clause]:
         # The likeliest candidate nearly always passes, and a beam costs twice as much.

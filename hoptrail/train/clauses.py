@@ -8,11 +8,11 @@ import numpy as np
 from hoptrail.core.settings import Settings
 from hoptrail.core.subjects import mentions
 from hoptrail.eval.examples import Example
-from hoptrail.reader.asking import is_side_by_side
+from hoptrail.question.analysis import analyze
+from hoptrail.reader.clause_features import CLAUSE_NAMES, Clause, Draft, clause_rows
 from hoptrail.reader.clauses import is_aside
 from hoptrail.reader.condenser import CLAUSE_WEIGHTS
 from hoptrail.reader.features import clause as features
-from hoptrail.reader.features.clause import CLAUSE_NAMES, Clause, Draft, clause_rows
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.threads import model_threads
 from hoptrail.train.table import Table
@@ -40,7 +40,7 @@ def fit_clauses(examples: Sequence[Example], settings: Settings, seed: int, out:
 def _table(example: Example, draft: Draft) -> Table:
     cited = np.array([(c.sentence.passage.title, c.sentence.index) in example.facts for c in draft.clauses])
     possible = cited | (not example.facts)
-    if is_side_by_side(example.question):
+    if analyze(example.question).is_side_by_side:
         needed = _COMPARED * cited * np.array(list(map(_may_be_compared, draft.clauses)))
     else:
         stating = possible & np.array([_has_answer(c, example.answers[:1]) for c in draft.clauses])

@@ -8,7 +8,8 @@ from hoptrail.core.passage import Passage
 from hoptrail.eval.derivations import Derivation
 from hoptrail.eval.examples import RELATION_MARK, Example
 from hoptrail.reader.condenser import Condenser
-from hoptrail.reader.generative import UNANSWERABLE, prompts
+from hoptrail.reader.flan import flan_prompts
+from hoptrail.reader.generative import UNANSWERABLE
 from hoptrail.train import joining
 from hoptrail.train.adapter import Course, Lesson
 from hoptrail.train.summaries.lessons import LessonMaker
@@ -42,7 +43,7 @@ def reading(
     def lessons(count_tokens: Callable[[str], int]) -> list[Lesson]:
         def prompt(question: str, passages: Sequence[Passage]) -> str:
             condensed = condenser.condensed(question, passages)
-            return prompts(question, condensed, _WINDOW_TOKENS, count_tokens)[0][0]
+            return flan_prompts(question, condensed, _WINDOW_TOKENS, count_tokens)[0][0]
 
         return [
             (prompt(e.question, passages), e.answers[0] or UNANSWERABLE)

@@ -3,7 +3,7 @@
 import random
 import tarfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -19,7 +19,8 @@ from hoptrail.index.corpus import Corpus
 from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.question import Question
 from hoptrail.runtime.embedder import load_embedder
-from hoptrail.train.episodes import FOLDS, NO_VECTORS_SHARE, Episode
+from hoptrail.train.episodes import FOLDS, NO_VECTORS_SHARE, UNSEEN, Episode
+from hoptrail.train.verifier import TrainingQuestion
 
 # Evidence that more passages hold, such as a year, does not say which of them the question needs.
 _MOST_HITS = 4
@@ -33,20 +34,38 @@ class DocumentSet:
 
     examples: Sequence[Example]
     files: Path
+    others: Sequence[Example] = ()
+    """The questions on the remaining documents, with those that have no answer."""
 
     @classmethod
     def read(cls, questions: Path, count: int, seed: int) -> "DocumentSet":
         """Choose whole documents' questions, so that few documents need vectors."""
         folder = questions.with_name(f"{questions.name.partition('.')[0]}-files")
         files = next(filter(Path.exists, (folder, folder.with_suffix(".tar.gz"))), None)
-        by_source = defaultdict(list)
-        for example in read_benchmark(questions).examples:
+        examples, by_source = read_benchmark(questions).examples, defaultdict(list)
+        for example in examples:
             if example.sources and any(example.answers):
                 by_source[example.sources[0]].append(example)
         if files is None or not by_source:
             raise InputError(f"{questions} needs questions with `sources`, and their files in {folder}.")
         groups = random.Random(seed).sample(list(by_source.values()), len(by_source))
-        return cls(list(islice(chain(*groups), count)), files)
+        chosen = list(islice(chain(*groups), count))
+        used = {example.sources[0] for example in chosen}
+        return cls(chosen, files, [e for e in examples if used.isdisjoint([*e.sources[:1], *e.within])])
+
+    def held_back(self, count: int, unseen: Set[str], seed: int) -> "DocumentSet":
+        """Choose questions on other documents and then, if those are too few, of `unseen` among its own."""
+        chance = random.Random(seed)
+        places = {(*e.within, *e.sources[:1])[:1] for e in self.others}
+        order = {place: chance.random() for place in sorted(places)}
+        others = sorted(self.others, key=lambda e: order[(*e.within, *e.sources[:1])[:1]])
+        return DocumentSet([*others, *(e for e in self.examples if e.question in unseen)][:count], self.files)
+
+    def questions(self, index: Path) -> Iterator[TrainingQuestion]:
+        for e in self.examples:
+            yield TrainingQuestion(
+                Episode(e.question, frozenset(), index, True, UNSEEN, e.answers, within=e.within), e
+            )
 
     def build(self, builder: Builder) -> None:
         folder = self.files

@@ -18,7 +18,7 @@ from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.question import Question
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.encoder import AUTO_CHOICE, STATIC_CHOICE
-from hoptrail.train.corpora import Setting, as_documents, gold_keys, haystack_documents, key_of, pool
+from hoptrail.train.corpora import Setting, as_documents, gold_keys, haystack_documents, pool
 from hoptrail.train.one_hop import as_question
 
 FOLDS = 4
@@ -124,17 +124,6 @@ def make_episodes(
             telling = gold_keys(replace(example, gold=example.answer_paragraphs), setting) & gold or gold
             episodes.append(Episode(question, gold, corpus, dense, fold, example.answers, telling))
     return episodes
-
-
-def tuning_episodes(examples: Sequence[Example], index: Path, settings: Settings) -> list[Episode]:
-    """Each question as it is written, over an index of the file's own paragraphs, which this builds."""
-    paragraphs = pool(examples).values()
-    Builder(index, settings).build_from(d for p in paragraphs for d in as_documents(p, Setting.POOLED))
-    keys = [(gold_keys(e, Setting.POOLED), frozenset(map(key_of, e.answer_paragraphs))) for e in examples]
-    return [
-        Episode(e.question, gold, index, True, UNSEEN, e.answers, telling)
-        for e, (gold, telling) in zip(examples, keys, strict=True)
-    ]
 
 
 def without_case_or_punctuation(question: str, filler: str = "") -> str:

@@ -10,8 +10,8 @@ from hoptrail.core.errors import InputError
 from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import Progress
 from hoptrail.eval.examples import Example
-from hoptrail.reader.evidence import EVIDENCE_WEIGHTS
-from hoptrail.reader.features.evidence import EVIDENCE, Case, Sentence, evidence_rows
+from hoptrail.evidence.features import EVIDENCE, Case, Sentence, evidence_rows
+from hoptrail.evidence.selector import EVIDENCE_WEIGHTS
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.threads import model_threads
 from hoptrail.train.table import Table
@@ -35,8 +35,8 @@ def fit_evidence(
     examples: Sequence[Example], settings: Settings, seed: int, progress: Progress, out: Path
 ) -> None:
     # torch would slow the start of every command.
-    from hoptrail.reader.networks.fitting import Lesson, fit_network
-    from hoptrail.reader.networks.trained import NETWORKS, save_network, weights_name
+    from hoptrail.evidence.networks.fitting import Lesson, fit_network
+    from hoptrail.evidence.networks.trained import NETWORKS, save_network, weights_name
 
     shuffled = random.Random(seed).sample(examples, len(examples))
     if not (cases := [case for example in shuffled if example.facts for case in _cases(example)]):

@@ -6,21 +6,20 @@ import random
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from hoptrail.core.errors import InputError
-from hoptrail.core.settings import Settings
-from hoptrail.core.tasks import Progress, Result, task_map, tracked
+from hoptrail.core.settings import Preset, Settings
+from hoptrail.core.tasks import Progress, Result, Task, task_map, tracked
 from hoptrail.eval.benchmarks import read_benchmark
 from hoptrail.eval.examples import Example
 from hoptrail.index.build import Builder
 from hoptrail.index.sources import check_sources
-from hoptrail.reader.calibration import CALIBRATION
-from hoptrail.reader.panel import CHOICE_WEIGHTS, GATE_WEIGHTS
+from hoptrail.reader.verifier import VERIFIER_WEIGHTS
 from hoptrail.retriever.review import REVIEW_WEIGHTS
 from hoptrail.retriever.scoring import CHAIN_WEIGHTS, STEP_WEIGHTS
 from hoptrail.runtime.cross_encoder import CROSS_ENCODER_ADAPTER
@@ -32,17 +31,24 @@ from hoptrail.train.composed import compose
 from hoptrail.train.corpora import all_paragraphs
 from hoptrail.train.cross_encoder import fit_cross_encoder, hard_negatives
 from hoptrail.train.documents import DocumentSet
-from hoptrail.train.episodes import FOLDS, UNSEEN, Episode, Indexes, make_episodes, tuning_episodes
+from hoptrail.train.episodes import FOLDS, UNSEEN, Episode, Indexes, make_episodes
 from hoptrail.train.evidence import fit_evidence
-from hoptrail.train.readings import CHOICE_OPTIONS, GATE_OPTIONS, Withheld, calibrated, hear
 from hoptrail.train.reviews import REVIEW_OPTIONS, review_table
 from hoptrail.train.steps import STEP_OPTIONS, step_table, without_easy_negatives
 from hoptrail.train.table import Table
+from hoptrail.train.verifier import (
+    VERIFIER_OPTIONS,
+    TrainingQuestion,
+    verifier_table,
+    with_near_misses,
+    with_own_readers,
+)
 
 # The later models are smaller, and their rows far slower to make, so they learn from some of the episodes.
 _SEARCHED_SHARE, _REVIEWED_SHARE = 0.5, 0.25
-_READ_SHARES = {Withheld.NOTHING: 1, Withheld.PASSAGE: 0.7, Withheld.SENTENCE: 0.4}
-_CALIBRATION_SHARE, _DOCUMENT_SHARE = 0.25, 0.45
+_DOCUMENT_SHARE, _READ_DOCUMENT_SHARE = 0.45, 0.6
+# The small generator errs much as the large one does, in a third of the time.
+_SMALL_READINGS_PER_READING = 2
 
 log = logging.getLogger(__name__)
 
@@ -61,14 +67,12 @@ class Training:
         benchmarks: Sequence[Path],
         documents: Sequence[Path],
         haystack: Sequence[Path],
-        tune: Path | None,
         out: Path,
         loop_only: bool = False,
     ) -> None:
         """Write the weights to `out`, once all of them are fitted. `loop_only` copies the readers' own."""
         check_sources(haystack)
         files = [labelled_examples(path) for path in benchmarks]
-        tuning = [example for example in labelled_examples(tune) if any(example.answers)] if tune else []
         sets = [
             DocumentSet.read(path, math.ceil(_DOCUMENT_SHARE * self.episodes_per_file), self.seed)
             for path in documents
@@ -79,11 +83,11 @@ class Training:
             for weights in filter(Path.is_file, self.settings.weights_dir.iterdir()) if loop_only else ():
                 shutil.copyfile(weights, scratch / weights.name)
             episodes = self._episodes(files, haystack, scratch)
-            self._loop([*episodes, *self._document_episodes(sets, scratch)], scratch)
+            unseen = self._loop([*episodes, *self._document_episodes(sets, scratch)], scratch)
             if not loop_only:
                 fit_evidence(list(chain(*files)), self.settings, self.seed, self.progress, scratch)
                 fit_clauses(list(chain(*files)), self.settings, self.seed, scratch)
-                self._panel(episodes, tuning, scratch)
+                self._verifier(self._verifier_questions(unseen, sets, scratch), scratch)
             for weights in filter(Path.is_file, scratch.iterdir()):
                 shutil.copyfile(weights, out / weights.name)
             shutil.copytree(scratch / CROSS_ENCODER_ADAPTER, out / CROSS_ENCODER_ADAPTER, dirs_exist_ok=True)
@@ -108,8 +112,8 @@ class Training:
     def _builder(self, path: Path) -> Builder:
         return Builder(path, self.settings, progress=self.progress, run=task_map(self.workers), skip_bad=True)
 
-    def _loop(self, episodes: Sequence[Episode], scratch: Path) -> None:
-        """Each stage must learn from the mistakes that the one before makes on what it has not seen."""
+    def _loop(self, episodes: Sequence[Episode], scratch: Path) -> list[Episode]:
+        """Fit each stage on the mistakes of the one before. Return episodes that the cross-encoder has not seen."""
         worker = per_worker(self.settings, self.workers)
         steps = Table.joined(self._each("Following gold chains", partial(step_table, worker), episodes))
         steps = without_easy_negatives(steps, self.seed, model_threads(self.settings))
@@ -128,11 +132,12 @@ class Training:
         self._fit(scratch / CHAIN_WEIGHTS, Table.joined(chains), CHAIN_OPTIONS)
         self._cross_encoder([*shuffled[:searched], *shuffled[searched + reviewed :]], scratch)
         self._review(shuffled[searched:][:reviewed], scratch)
+        return shuffled[searched:][:reviewed]
 
     def _cross_encoder(self, episodes: Sequence[Episode], scratch: Path) -> None:
-        """Documents are what the published model knows least, so they get half of the lessons."""
+        """Documents are what the published model knows least, so they get two thirds of the episodes."""
         documents = [episode for episode in episodes if episode.parts]
-        others = [episode for episode in episodes if not episode.parts][: len(documents) or None]
+        others = [episode for episode in episodes if not episode.parts][: len(documents) // 2 or None]
         work = partial(hard_negatives, per_worker(self.settings, self.workers), scratch)
         groups = list(filter(None, self._each("Mining hard negatives", work, [*documents, *others])))
         fit_cross_encoder(groups, self.settings, self.seed, self.progress, scratch / CROSS_ENCODER_ADAPTER)
@@ -142,29 +147,33 @@ class Training:
         reviews = Table.joined(self._each("Reviewing doubts", work, episodes))
         self._fit(scratch / REVIEW_WEIGHTS, reviews, REVIEW_OPTIONS)
 
-    def _panel(self, episodes: Sequence[Episode], tuning: Sequence[Example], scratch: Path) -> None:
-        shuffled = [e for e in random.Random(self.seed).sample(episodes, len(episodes)) if any(e.answers)]
-        held_back = math.ceil(self.readings * _CALIBRATION_SHARE)
-        if tuning:
-            unseen = tuning_episodes(tuning, scratch / "tuning", self.settings)[:held_back]
-        else:
-            unseen = shuffled[::-1][: min(held_back, len(shuffled) // 4)]
-            shuffled = [episode for episode in shuffled if all(episode.gold != one.gold for one in unseen)]
+    def _verifier_questions(
+        self, unseen: Sequence[Episode], sets: Sequence[DocumentSet], scratch: Path
+    ) -> list[TrainingQuestion]:
+        """Mix benchmark and document questions that the cross-encoder was not tuned on."""
+        total = self.readings * (1 + _SMALL_READINGS_PER_READING)
+        questions, texts = list[TrainingQuestion](), {episode.question for episode in unseen}
+        for number, documents in enumerate(sets):
+            held_back = documents.held_back(
+                math.ceil(_READ_DOCUMENT_SHARE * total / len(sets)), texts, self.seed
+            )
+            builder = self._builder(scratch / f"held-back-{number}")
+            if held_back.examples:
+                held_back.build(builder)
+                questions += held_back.questions(builder.path)
+        questions += [TrainingQuestion(e) for e in unseen if any(e.answers)][: total - len(questions)]
+        random.Random(self.seed).shuffle(questions)
+        large = [replace(question, preset=self.settings.preset) for question in questions[: self.readings]]
+        small = [replace(question, preset=Preset.FAST) for question in questions[self.readings :]]
+        return [*with_near_misses(large), *with_near_misses(small)]
 
-        work, heard = partial(hear, per_worker(self.settings, self.workers), scratch), []
-        for withheld, share in _READ_SHARES.items():
-            stage = f"Reading with {withheld.name.lower()} withheld"
-            heard += self._each(stage, partial(work, withheld), shuffled[: math.ceil(share * self.readings)])
-        gate = self._fit(scratch / GATE_WEIGHTS, Table.joined(one.gate for one in heard), GATE_OPTIONS)
-        choices = Table.joined(table for one in heard for table in one.choices.values())
-        chooser = self._fit(scratch / CHOICE_WEIGHTS, choices, CHOICE_OPTIONS)
-        heard = self._each("Calibrating", partial(work, Withheld.NOTHING), unseen)
-        calibrated(heard, gate, chooser).save(scratch / CALIBRATION)
+    def _verifier(self, questions: Sequence[TrainingQuestion], scratch: Path) -> None:
+        work = partial(verifier_table, per_worker(self.settings, self.workers), scratch)
+        table = Table.joined(self._each("Reading", work, questions))
+        self._fit(scratch / VERIFIER_WEIGHTS, with_own_readers(table), VERIFIER_OPTIONS)
 
-    def _each(
-        self, stage: str, work: Callable[[Episode], Result], episodes: Sequence[Episode]
-    ) -> list[Result]:
-        return list(tracked(task_map(self.workers)(work, episodes), self.progress, stage, len(episodes)))
+    def _each(self, stage: str, work: Callable[[Task], Result], items: Sequence[Task]) -> list[Result]:
+        return list(tracked(task_map(self.workers)(work, items), self.progress, stage, len(items)))
 
     def _fit(self, path: Path, table: Table, options: Mapping[str, Any]) -> Trees:
         log.info("Fitting %s on %s rows.", path.name, f"{len(table.rows):,}")

@@ -12,7 +12,7 @@ from hoptrail.retriever.beam import log_odds
 from hoptrail.retriever.features.review import REVIEW
 from hoptrail.retriever.loop import Loop
 from hoptrail.retriever.review import examine
-from hoptrail.retriever.scoring import Judge, Reranker
+from hoptrail.retriever.scoring import ChainScorer, Reranker
 from hoptrail.runtime.cross_encoder import load_cross_encoder
 from hoptrail.train.chains import TRAINING_HOPS, fold_folder
 from hoptrail.train.episodes import Episode
@@ -46,4 +46,4 @@ def review_table(settings: Settings, scratch: Path, episode: Episode) -> Table:
 @cache
 def cheap_loop(scratch: Path, fold: int) -> Loop:
     """The loop without its review, with a step model that has not seen the fold."""
-    return Loop(Reranker.load(fold_folder(scratch, fold)), Judge.load(scratch), None, TRAINING_HOPS)
+    return Loop(Reranker.load(fold_folder(scratch, fold)), ChainScorer.load(scratch), None, TRAINING_HOPS)

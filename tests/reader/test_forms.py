@@ -3,7 +3,7 @@
 import pytest
 
 from hoptrail import Hoptrail, HoptrailError, Reading
-from hoptrail.reader.asking import wants_several
+from hoptrail.question.answer_type import wants_several
 from hoptrail.reader.shaping import with_whole_date
 
 RUSALKA = "Where was the composer of the opera Rusalka born?"

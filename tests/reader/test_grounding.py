@@ -1,8 +1,8 @@
 import pytest
+from hoptrail.reader.grounding import is_grounded, is_of_another_sort
 
 from hoptrail.core.answer import Reading
 from hoptrail.core.phrasing import in_second_person
-from hoptrail.reader.grounding import is_grounded, is_of_another_sort
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from hoptrail.reader.evidence import EvidenceSelector
+from hoptrail.evidence.selector import EvidenceSelector
 from hoptrail.reader.generative import GenerativeReader
 from hoptrail.runtime.generator import Generation
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hoptrail.core.phrasing import as_inverted
-from hoptrail.reader.asking import Wanted, wanted
+from hoptrail.question.answer_type import AnswerType, wanted
 from hoptrail.reader.yes_or_no import Judgement, is_about_one_found_thing, judge, of_all
 
 NOTES = {
@@ -31,7 +31,7 @@ YES, NO, UNSTATED = Judgement(0.8, 0.1, 0.1), Judgement(0.1, 0.8, 0.1), Judgemen
     ],
 )
 def test_these_ask_for_a_yes_or_no(question):
-    assert wanted(question) is Wanted.YES_OR_NO
+    assert wanted(question) is AnswerType.YES_OR_NO
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_these_ask_for_a_yes_or_no(question):
     ],
 )
 def test_these_only_open_like_one(question):
-    assert wanted(question) is not Wanted.YES_OR_NO
+    assert wanted(question) is not AnswerType.YES_OR_NO
 
 
 def test_a_negated_question_asks_the_same():

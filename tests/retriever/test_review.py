@@ -28,7 +28,7 @@ def test_a_review_moves_the_chain_and_the_ranking(sample):
     beam = last_beam(sample, RUSALKA)
     composer = beam.best.matches[1]
     doubted = beam.reviewed({composer: -30})
-    assert composer not in doubted.best.matches and dict(doubted.ranking())[composer] < 0.01
+    assert composer not in doubted.best.matches and dict(doubted.ranking)[composer] < 0.01
     assert beam.reviewed({composer: 0}).confidence == pytest.approx(beam.reviewed({}).confidence)
 
 

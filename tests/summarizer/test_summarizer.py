@@ -1,4 +1,5 @@
 import pytest
+from hoptrail.summarizer.gaps import found_so_far, missing
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -6,7 +7,6 @@ from hoptrail.core.answer import SubQuestion
 from hoptrail.runtime.generator import Generation
 from hoptrail.summarizer.check import Claim, claims, invented, supported
 from hoptrail.summarizer.facts import Fact, parsed, written
-from hoptrail.summarizer.gaps import found_so_far, missing
 from hoptrail.summarizer.summarizer import Summarizer
 
 QUESTION = "Where was the author of Glass Tide born?"

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from hoptrail.core.answer import Answer
+from hoptrail.core.dates import find_dates, years_months_days
 from hoptrail.eval.answers import Overlap
 from hoptrail.eval.examples import Example
 from hoptrail.eval.formats.format import Answered, Figures, Format, Prediction, four_figures, labels
 from hoptrail.eval.formats.hotpotqa import HotpotRecord
 from hoptrail.eval.records import Records
-from hoptrail.reader.compute.dates import find_dates, years_months_days
-from hoptrail.reader.compute.wording import BIRTH, DEATH
+from hoptrail.question.wording import BIRTH, DEATH
 
 MAIN, EXTRACTION, ARITHMETIC, COMPARISON, FLIPPED = (
     "main",

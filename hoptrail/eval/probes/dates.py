@@ -13,7 +13,7 @@ from typing import Any
 from dateutil.parser import parse
 from dateutil.relativedelta import relativedelta
 
-from hoptrail.core.subjects import mentions, resemblance
+from hoptrail.core.subjects import mentions, token_f1
 from hoptrail.core.text import bare_title
 from hoptrail.eval.examples import Example
 from hoptrail.eval.formats import hieradate
@@ -56,7 +56,7 @@ def _derive(example: Example, seed: int) -> Variants:
         reasoning = list(_reasoning(dated, chance))
     except (ValueError, OverflowError):  # a date that dateutil cannot read, or a tie
         return {}
-    loser = min(dated, key=lambda subject: resemblance(subject, example.answers[0]))
+    loser = min(dated, key=lambda subject: token_f1(subject, example.answers[0]))
     flipped = _COMPARING.sub(_OPPOSITES[comparing[0]], example.question)
     asked: list[Asked] = [
         (MAIN, example.question, example.answers),
@@ -103,7 +103,7 @@ def _yes_if(so: bool) -> tuple[str]:
 
 def _spellings(subject: str, example: Example) -> tuple[str, ...]:
     """The triple's name for it, and the question's."""
-    title = max((gold.title for gold in example.gold), key=lambda t: resemblance(t, subject), default=subject)
+    title = max((gold.title for gold in example.gold), key=lambda t: token_f1(t, subject), default=subject)
     names = (title, bare_title(title))
     return subject, *(
         example.question[slice(*at)] for name in names for at in mentions(name, example.question)

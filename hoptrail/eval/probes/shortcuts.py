@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from hoptrail.core.dates import find_dates
 from hoptrail.core.names import name_spans
 from hoptrail.core.subjects import mentions
 from hoptrail.core.text import WORD, fold, term, words
@@ -14,8 +15,8 @@ from hoptrail.eval.answers import RIGHT_ABOVE, best_overlap
 from hoptrail.eval.examples import Example, Paragraph
 from hoptrail.eval.intervals import summary
 from hoptrail.eval.probes.probe import Outcomes, Probe, Variants
-from hoptrail.reader.asking import asking_at, is_side_by_side
-from hoptrail.reader.compute.dates import find_dates
+from hoptrail.question.analysis import analyze
+from hoptrail.question.answer_type import asking_at
 
 # Model-written, to sound like names and belong to nobody in particular.
 _INVENTED = re.findall(
@@ -75,7 +76,7 @@ def _swapped(example: Example, invented: Sequence[str]) -> Example | None:
         w for w in WORD.findall(answer) if w[0].isupper() and w[1:] and fold(w) not in ordinary and term(w)
     ]
     # An option keeps the name that the question gives it, whatever becomes of its other names.
-    if is_side_by_side(example.question) or find_dates(answer):
+    if analyze(example.question).is_side_by_side or find_dates(answer):
         return None
     if not names or not any(any(mentions(answer, gold.joined)) for gold in example.gold):
         return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hoptrail.core.names import name_spans
-from hoptrail.core.subjects import resemblance
+from hoptrail.core.subjects import token_f1
 from hoptrail.core.text import terms
 from hoptrail.summarizer.check import Claim
 from hoptrail.summarizer.facts import Fact
@@ -77,4 +77,4 @@ def _rivals(part: str, fact: Fact, premise: str) -> list[str]:
         return []
     spans = [(start, end) for start, end in name_spans(premise) if " " in premise[start:end]]
     apart = [s for s in spans if not _SAME_LIST.fullmatch(premise[min(s[1], at + len(part)) : max(s[0], at)])]
-    return [name for start, end in apart if not resemblance(name := premise[start:end], fact.text)]
+    return [name for start, end in apart if not token_f1(name := premise[start:end], fact.text)]

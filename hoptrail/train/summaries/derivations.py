@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from hoptrail.core.subjects import resemblance, subject
+from hoptrail.core.subjects import subject, token_f1
 from hoptrail.core.text import bare_title
 from hoptrail.eval.derivations import Derivation
 from hoptrail.summarizer.facts import Fact
@@ -67,7 +67,7 @@ def _mended(fact: Fact, point: Point) -> Fact | None:
     if not all(fact.triple) or not _FINITE.match(relation) or not relation.split()[0].islower():
         return None
     topic = subject(point.passage)
-    if _PRONOUN.fullmatch(name) or (resemblance(name, topic) >= 0.6 and not re.search(r"'s\b|, ", name)):
+    if _PRONOUN.fullmatch(name) or (token_f1(name, topic) >= 0.6 and not re.search(r"'s\b|, ", name)):
         name = topic
     if article := re.search(r" (an?|the)$", relation):
         relation, value = relation[: article.start()], f"{article[1]} {value}"

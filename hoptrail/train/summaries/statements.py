@@ -2,7 +2,7 @@
 
 import re
 
-from hoptrail.core.subjects import is_about_a_person, mentions, resemblance, subject
+from hoptrail.core.subjects import is_about_a_person, mentions, subject, token_f1
 from hoptrail.core.text import terms
 from hoptrail.eval.properties import DATED, PHRASES
 from hoptrail.summarizer.facts import Fact
@@ -42,7 +42,7 @@ def said(point: Point, owner: str, name: str, value: str) -> Fact | None:
     """A property of the hop's subject, in the phrase that is nearest to the hop's own words."""
     text, topic = point.text, subject(point.passage)
     span = next(mentions(value, text), None)
-    if not span or name not in PHRASES or resemblance(owner, topic) < 0.5:
+    if not span or name not in PHRASES or token_f1(owner, topic) < 0.5:
         return None
     value, held = text[slice(*span)], set(terms(text))
     copula = "was" if re.match(r"(?:(?! is ).)* was ", text) else "is"

@@ -1,0 +1,1 @@
+"""Choosing the sentences that support an answer."""

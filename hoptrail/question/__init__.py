@@ -1,0 +1,1 @@
+"""All that is known of a question from its words alone."""

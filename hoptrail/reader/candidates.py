@@ -1,0 +1,84 @@
+"""The distinct answers that a chain's readings offer, each in the form that the question needs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from hoptrail.core.answer import Reading
+from hoptrail.core.memo import cached_property
+from hoptrail.core.passage import Passage, Span
+from hoptrail.core.text import terms, words
+from hoptrail.question.answer_type import AnswerType
+from hoptrail.reader.readings import ChainReadings, Source
+from hoptrail.reader.shaping import as_procedure, as_sentence, home_of, with_its_list, with_whole_date
+
+_LEAST_PROBABILITY = 0.1
+_ARTICLES = ("a", "an", "the")
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerCandidate:
+    chain: ChainReadings
+    core: Reading
+    """What a reader said."""
+    reading: Reading
+    """What a user would be given."""
+    is_quotation: bool = False
+    """Whether it is a whole sentence, offered in case the short answer is doubtful."""
+
+    @property
+    def text(self) -> str:
+        return self.core.text or ""
+
+    @cached_property
+    def home(self) -> tuple[Passage, Span]:
+        """The sentence that has the answer, or else the one that is nearest to the question."""
+        return home_of(self.text, self.chain.question.terms, self.chain.passages)
+
+    @cached_property
+    def sentence(self) -> str:
+        """That sentence under its heading."""
+        passage, span = self.home
+        return replace(passage, text=passage.text[slice(*span)]).titled_text
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.text))
+
+
+def answer_candidates(chain: ChainReadings) -> list[AnswerCandidate]:
+    shown: dict[tuple[str, ...], AnswerCandidate] = {}
+    for core in _proposed(chain):
+        for candidate in _forms(chain, core):
+            text = candidate.reading.text or ""
+            shown.setdefault(tuple(word for word in words(text) if word not in _ARTICLES), candidate)
+    return list(shown.values())
+
+
+def _proposed(chain: ChainReadings) -> Iterator[Reading]:
+    """The extractor cannot say yes or no, and it is only a witness for a user's own reader."""
+    is_witness = chain.question.answer_type is AnswerType.YES_OR_NO or not chain.readers.small
+    for source, readings in chain.readings.items():
+        if source in (Source.COMPUTED, Source.MAIN) or not is_witness:
+            likely = [r for at, r in enumerate(readings) if not at or r.confidence >= _LEAST_PROBABILITY]
+            yield from (reading for reading in likely if reading.text)
+
+
+def _forms(chain: ChainReadings, core: Reading) -> Iterator[AnswerCandidate]:
+    question, candidate = chain.question, AnswerCandidate(chain, core, core)
+    if core.kind != "span":
+        yield candidate
+        return
+    passage, span = candidate.home
+    # A chain of several passages singles one thing out, and a row's sentence is all of its cells.
+    is_prose = len((chain.earlier or [chain])[0].passages) == 1 == len(chain.passages) and not passage.row
+    if question.is_how_to or question.answer_type is AnswerType.EXPLANATION:
+        steps = as_procedure(core, passage, span) if question.is_how_to else None
+        yield replace(candidate, reading=steps or (core if passage.row else as_sentence(core, passage, span)))
+    elif question.wants_whole_date:
+        yield replace(candidate, reading=with_whole_date(core, chain.passages))
+    elif question.wants_several or (is_prose and question.answer_type is AnswerType.PERSON):
+        yield replace(candidate, reading=with_its_list(core, passage, span, question.terms))
+    else:
+        yield candidate
+    if is_prose and question.answer_type is AnswerType.ANYTHING:
+        yield replace(candidate, reading=as_sentence(core, passage, span), is_quotation=True)

@@ -1,0 +1,351 @@
+"""The verifier's features of a candidate answer. One whose reader has not been asked is NaN."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import nan
+
+from hoptrail.core.dates import find_dates
+from hoptrail.core.quantities import NUMBER_WORDS
+from hoptrail.core.subjects import held_terms, subject, token_f1
+from hoptrail.core.text import WORD, term, terms, words
+from hoptrail.question.answer_type import AnswerType
+from hoptrail.reader.candidates import AnswerCandidate
+from hoptrail.reader.readings import ChainReadings, Source
+from hoptrail.runtime.cross_encoder import CrossEncoder
+from hoptrail.runtime.embedder import Vectors
+from hoptrail.runtime.trees import Features
+
+VERIFIER = Features[AnswerCandidate]()
+
+
+@VERIFIER
+def answerability(c: AnswerCandidate) -> float:
+    """The main reader's chance that the chain has an answer."""
+    return _answerability(c.chain, Source.MAIN)
+
+
+@VERIFIER
+def probability(c: AnswerCandidate) -> float:
+    """The main reader's probability for its own answer, times that answer's overlap with this one."""
+    return nan if _answerability(c.chain, Source.MAIN) is nan else _support(c, Source.MAIN)
+
+
+@VERIFIER
+def main_agreement(c: AnswerCandidate) -> float:
+    """Its overlap with the main reader's answer."""
+    readings = c.chain.readings.get(Source.MAIN)
+    return token_f1(c.text, readings[0].text or "") if readings else nan
+
+
+@VERIFIER
+def last_hop_answerability(c: AnswerCandidate) -> float:
+    """The small generator's chance that the last passage answers the last sub-question."""
+    return _answerability(c.chain, Source.LAST_HOP)
+
+
+@VERIFIER.contrasted
+def last_hop_support(c: AnswerCandidate) -> float:
+    """Its expected overlap with that generator's answer."""
+    return _support(c, Source.LAST_HOP)
+
+
+@VERIFIER.contrasted
+def span_support(c: AnswerCandidate) -> float:
+    """Its expected overlap with the extractor's answer from the chain."""
+    return _support(c, Source.SPAN)
+
+
+@VERIFIER
+def last_hop_span_support(c: AnswerCandidate) -> float:
+    """Its expected overlap with the extractor's answer to the last sub-question."""
+    return _support(c, Source.LAST_HOP_SPAN)
+
+
+@VERIFIER.contrasted
+def mean_support(c: AnswerCandidate) -> float:
+    """Its mean expected overlap with the answers of all who were asked. The main reader counts twice."""
+    sources = [source for source in (Source.MAIN, *c.chain.readings) if source in c.chain.readings]
+    is_known = _answerability(c.chain, Source.MAIN) is not nan
+    return sum(_support(c, source) for source in sources) / len(sources) if is_known else nan
+
+
+@VERIFIER
+def earlier_agreement(c: AnswerCandidate) -> float:
+    """Its overlap with the main reader's answers from the likelier chains."""
+    earlier = (r for chain in c.chain.earlier for r in chain.readings.get(Source.MAIN, ()))
+    return max((token_f1(c.text, reading.text or "") for reading in earlier), default=nan)
+
+
+@VERIFIER
+def span_margin(c: AnswerCandidate) -> float:
+    """The extractor's greater log-odds of an answer, to the question or to the last sub-question."""
+    return max(c.chain.margins.values(), default=nan)
+
+
+@VERIFIER
+def step_margin(c: AnswerCandidate) -> float:
+    """The extractor's least log-odds that an earlier hop's passage answers that hop."""
+    return min((findings.margin for _, findings in c.chain.step_findings), default=nan)
+
+
+@VERIFIER
+def step_agreement(c: AnswerCandidate) -> float:
+    """The least overlap of an earlier hop's bridge with the extractor's answer to that hop."""
+    return min(
+        (token_f1(step.answer, found.best or "") for step, found in c.chain.step_findings), default=nan
+    )
+
+
+@VERIFIER
+def computed_confidence(c: AnswerCandidate) -> float:
+    """How sure a computation is of the values that it took."""
+    return c.core.confidence if Source.COMPUTED in c.chain.readings else nan
+
+
+@VERIFIER
+def large_reader(c: AnswerCandidate) -> float:
+    """Whether the main reader is another model than the small generator."""
+    readers = c.chain.readers
+    return not readers.small or getattr(readers.main, "generator", None) is not readers.small.generator
+
+
+@VERIFIER
+def passage_relevance(c: AnswerCandidate) -> float:
+    """The cross-encoder's score for the last passage and the last sub-question."""
+    if Source.COMPUTED in c.chain.readings:
+        return nan
+    asked, text = c.chain.decomposition.rest, c.chain.passages[-1].titled_text
+    return _relevance(c.chain.readers.cross_encoder, asked, text)
+
+
+@VERIFIER.contrasted
+def sentence_relevance(c: AnswerCandidate) -> float:
+    """The cross-encoder's score for the answer's sentence."""
+    if Source.COMPUTED in c.chain.readings:
+        return nan
+    asked = c.chain.decomposition.rest if c.home[0] is c.chain.passages[-1] else c.chain.question.text
+    return _relevance(c.chain.readers.cross_encoder, asked, c.sentence)
+
+
+@VERIFIER
+def chain_confidence(c: AnswerCandidate) -> float:
+    """The retriever's chance that the chain is exactly right."""
+    return c.chain.trail.confidence
+
+
+@VERIFIER
+def weakest_passage(c: AnswerCandidate) -> float:
+    """The least of the passages' chances of being needed."""
+    return c.chain.trail.weakest
+
+
+@VERIFIER
+def chain_rank(c: AnswerCandidate) -> float:
+    """How many chains were read before."""
+    return len(c.chain.earlier)
+
+
+@VERIFIER
+def hops(c: AnswerCandidate) -> float:
+    """The chain's length."""
+    return len(c.chain.passages)
+
+
+@VERIFIER
+def unexplained(c: AnswerCandidate) -> float:
+    """The share of the question outside each passage's subject and best sentence."""
+    return c.chain.trail.unexplained
+
+
+@VERIFIER
+def missing_share(c: AnswerCandidate) -> float:
+    """The share of the question, by idf, for which the chain has no word or synonym."""
+    return sum(_missing(c.chain, _chain_text(c)).values()) / (sum(c.chain.idf.values()) or 1)
+
+
+@VERIFIER
+def missing_from_sentence(c: AnswerCandidate) -> float:
+    """The same share, for the answer's sentence and the other passages."""
+    others = (passage.titled_text for passage in c.chain.passages if passage is not c.home[0])
+    return sum(_missing(c.chain, " ".join([c.sentence, *others])).values()) / (sum(c.chain.idf.values()) or 1)
+
+
+@VERIFIER
+def rarest_missing(c: AnswerCandidate) -> float:
+    """The greatest idf of a word that the chain lacks."""
+    return max(_missing(c.chain, _chain_text(c)).values(), default=0)
+
+
+@VERIFIER
+def missing_name(c: AnswerCandidate) -> float:
+    """The summed idf of the names and numbers that the chain lacks."""
+    later = WORD.findall(c.chain.question.text)[1:]
+    return sum(c.chain.idf[w] for w in _missing(c.chain, _chain_text(c)) if w in later and not w.islower())
+
+
+@VERIFIER
+def other_modifier(c: AnswerCandidate) -> float:
+    """The idf of a missing word in whose place the sentence has another: "annual leave" for "sick leave"."""
+    missing = _missing(c.chain, _chain_text(c))
+    fresh = set(terms(c.sentence)) - c.chain.question.terms - c.terms
+    modified = {term(head) for word, head in pairwise(WORD.findall(c.sentence)) if term(word) in fresh} - {""}
+    asked = pairwise(WORD.findall(c.chain.question.text))
+    return max((missing.get(word, 0) for word, head in asked if term(head) in modified), default=0)
+
+
+@VERIFIER.contrasted
+def focus_nearby(c: AnswerCandidate) -> float:
+    """How much of what is asked for the answer's sentence has."""
+    asked = set(map(term, c.chain.question.focus))
+    return len(asked.intersection(terms(c.sentence))) / len(asked) if asked else nan
+
+
+@VERIFIER
+def question_terms(c: AnswerCandidate) -> float:
+    """How many terms the question has."""
+    return len(c.chain.question.terms)
+
+
+@VERIFIER
+def is_open(c: AnswerCandidate) -> float:
+    """Whether the question asks for a reason or a way (2), for anything (1), or for one type of thing (0)."""
+    return {AnswerType.EXPLANATION: 2, AnswerType.ANYTHING: 1}.get(c.chain.question.answer_type, 0)
+
+
+@VERIFIER
+def names_calculation(c: AnswerCandidate) -> float:
+    """Whether the question has a word such as "average"."""
+    return c.chain.question.names_calculation
+
+
+@VERIFIER
+def wants_several(c: AnswerCandidate) -> float:
+    """Whether the question is plural."""
+    return c.chain.question.wants_several
+
+
+@VERIFIER
+def is_yes_or_no(c: AnswerCandidate) -> float:
+    """Whether it is a yes (2), a no (1) or neither (0). Silence is more often taken for a no."""
+    return {"yes": 2, "no": 1}.get(c.text, 0)
+
+
+@VERIFIER
+def is_sentence(c: AnswerCandidate) -> float:
+    """Whether a user gets the sentence or the steps around it."""
+    return c.is_quotation or (is_open(c) == 2 and c.reading.text != c.text)
+
+
+@VERIFIER
+def from_row(c: AnswerCandidate) -> float:
+    """Whether its passage is a row of a table."""
+    return c.home[0].row is not None
+
+
+@VERIFIER
+def ungrounded(c: AnswerCandidate) -> float:
+    """The share of its words that are in neither the passages nor the question."""
+    if c.core.kind != "generated":
+        return 0
+    said, held = _in_digits(words(c.text)), _in_digits(words(f"{_chain_text(c)} {c.chain.question.text}"))
+    return len(said - held) / len(said) if said else 1
+
+
+@VERIFIER
+def fits_answer_type(c: AnswerCandidate) -> float:
+    """Whether it is the type of thing that is asked for."""
+    match c.chain.question.answer_type:
+        case AnswerType.YES_OR_NO:
+            return c.text in ("yes", "no")
+        case AnswerType.OPTION:
+            return _share_in_question(c) >= 0.5
+        case AnswerType.DATE | AnswerType.NUMBER:
+            return bool(re.search(r"\d", c.text)) or not NUMBER_WORDS.keys().isdisjoint(words(c.text))
+        case AnswerType.PERSON | AnswerType.PLACE:
+            return not any(date.span == (0, len(c.text)) for date in find_dates(c.text))
+    return c.text not in ("yes", "no")
+
+
+@VERIFIER
+def echoes_question(c: AnswerCandidate) -> float:
+    """How much of it the question has, where the question offers no options."""
+    return 0 if c.chain.question.is_side_by_side else _share_in_question(c)
+
+
+@VERIFIER
+def is_step_answer(c: AnswerCandidate) -> float:
+    """Its overlap with the answer to an earlier sub-question, which the question asks past."""
+    parts = c.chain.decomposition
+    return max((token_f1(c.text, step.answer) for step in parts.steps if parts.asks_more), default=nan)
+
+
+@VERIFIER
+def left_to_ask(c: AnswerCandidate) -> float:
+    """How many of the question's own terms the last sub-question keeps."""
+    parts = c.chain.decomposition
+    return len(c.chain.question.terms.intersection(terms(parts.rest))) if parts.steps else nan
+
+
+@VERIFIER
+def is_subject(c: AnswerCandidate) -> float:
+    """Its overlap with a passage's subject."""
+    return max(token_f1(c.text, subject(passage)) for passage in c.chain.passages)
+
+
+@VERIFIER
+def place_in_chain(c: AnswerCandidate) -> float:
+    """Whether only earlier passages have it (0), those and the last (1), or only the last (2)."""
+    *earlier, last = [bool(c.terms) and c.terms <= held_terms([passage]) for passage in c.chain.passages]
+    return nan if not earlier or not (last or any(earlier)) else last + (last and not any(earlier))
+
+
+@VERIFIER.contrasted
+def length(c: AnswerCandidate) -> float:
+    """How many words a user would be given."""
+    return len(words(c.reading.text or ""))
+
+
+def _answerability(chain: ChainReadings, source: Source) -> float:
+    readings = chain.readings.get(source)
+    return nan if not readings or readings[0].answerability is None else readings[0].answerability
+
+
+def _support(c: AnswerCandidate, source: Source) -> float:
+    if source not in c.chain.readings:
+        return nan
+    return sum(r.confidence * token_f1(c.text, r.text or "") for r in c.chain.readings[source])
+
+
+def _share_in_question(c: AnswerCandidate) -> float:
+    return len(c.terms & c.chain.question.terms) / len(c.terms) if c.terms else 0
+
+
+def _chain_text(c: AnswerCandidate) -> str:
+    return " ".join(passage.titled_text for passage in c.chain.passages)
+
+
+def _in_digits(said: Iterable[str]) -> set[str]:
+    """A generator writes "4 months" for "four months"."""
+    return {str(NUMBER_WORDS[word]) if word in NUMBER_WORDS else term(word) for word in said} - {""}
+
+
+@lru_cache(32)
+def _relevance(cross_encoder: CrossEncoder, query: str, text: str) -> float:
+    return cross_encoder.score([(query, text)])[0]
+
+
+@lru_cache(32)
+def _missing(chain: ChainReadings, text: str) -> dict[str, float]:
+    """Return the question's words that a text lacks, each with its idf less the share that a synonym covers."""
+    embedder, held = chain.readers.embedder, set(terms(text))
+
+    def vectors(some: Sequence[str]) -> Vectors:
+        return embedder.word_vectors[[embedder.row(word) for word in some]]
+
+    lacking = [word for word in chain.idf if term(word) not in held]
+    cosines = (vectors(lacking) @ vectors(WORD.findall(text)).T).max(axis=1, initial=0)
+    return {
+        word: chain.idf[word] * (1 - float(cosine)) for word, cosine in zip(lacking, cosines, strict=True)
+    }

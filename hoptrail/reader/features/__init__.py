@@ -1,1 +1,0 @@
-"""The features of the reader's learned models."""

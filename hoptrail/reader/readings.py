@@ -1,0 +1,88 @@
+"""What the readers say of one chain."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from hoptrail.core.answer import Reading, SubQuestion
+from hoptrail.core.memo import cached_property
+from hoptrail.core.passage import Passage
+from hoptrail.core.trail import Trail
+from hoptrail.question.analysis import AnalyzedQuestion
+from hoptrail.reader.extractive import ExtractiveReader, Findings
+from hoptrail.reader.flan import FlanReader
+from hoptrail.reader.protocol import Reader
+from hoptrail.reader.steps import Decomposition, decompose
+from hoptrail.runtime.cross_encoder import CrossEncoder
+from hoptrail.runtime.embedder import Embedder
+
+
+@dataclass(frozen=True)
+class Readers:
+    main: Reader
+    small: FlanReader | None
+    """It reads the last hop for a second opinion. None with a user's own reader, whose answers alone count."""
+    extractive: ExtractiveReader
+    cross_encoder: CrossEncoder
+    embedder: Embedder
+
+
+class Source(Enum):
+    COMPUTED = auto()
+    MAIN = auto()
+    """The main reader, on the chain."""
+    LAST_HOP = auto()
+    """The small generator, on the last passage and what is left of the question."""
+    SPAN = auto()
+    """The extractor, on the chain."""
+    LAST_HOP_SPAN = auto()
+    """The extractor, on the last passage and what is left of the question."""
+
+
+@dataclass(eq=False)
+class ChainReadings:
+    """Filled in as the readers are asked."""
+
+    question: AnalyzedQuestion
+    idf: Mapping[str, float]
+    trail: Trail
+    readers: Readers
+    earlier: Sequence["ChainReadings"] = ()
+    """The likelier chains, which were read first."""
+    readings: dict[Source, list[Reading]] = field(default_factory=dict)
+    """Each source's answers, best first."""
+    margins: dict[Source, float] = field(default_factory=dict)
+    """The extractor's log-odds that there is an answer."""
+    step_findings: list[tuple[SubQuestion, Findings]] = field(default_factory=list)
+    """The extractor's own answers to the earlier hops."""
+
+    @property
+    def passages(self) -> Sequence[Passage]:
+        return self.trail.passages
+
+    @cached_property
+    def decomposition(self) -> Decomposition:
+        is_whole = self.question.is_side_by_side or Source.COMPUTED in self.readings
+        return decompose(self.question.text, () if is_whole else self.passages, self.readers.extractive)
+
+    def read(self) -> None:
+        self.readings[Source.MAIN] = [self.readers.main.read(self.question.text, list(self.passages))]
+
+    def get_second_opinions(self) -> None:
+        """Ask the extractor, and put the last hop to it and to the small generator on its own."""
+        parts, last = self.decomposition, self.passages[-1:]
+        self._extract(Source.SPAN, self.question.text, self.passages)
+        if not (parts.bridges and parts.asks_more):
+            return
+        self._extract(Source.LAST_HOP_SPAN, parts.rest, last)
+        if self.readers.small:
+            hint = "" if parts.steps else f" (Hint: this is about {parts.bridges[-1]}.)"
+            self.readings[Source.LAST_HOP] = [self.readers.small.read(parts.rest + hint, last)]
+        for step in parts.steps:
+            passage = next(p for p in self.passages if p.id == step.passage_id)
+            self.step_findings.append((step, self.readers.extractive.find(step.question, [passage])))
+
+    def _extract(self, source: Source, question: str, passages: Sequence[Passage]) -> None:
+        findings = self.readers.extractive.find(question, passages)
+        self.readings[source] = [Reading(found.text, "span", found.probability) for found in findings.spans]
+        self.margins[source] = findings.margin

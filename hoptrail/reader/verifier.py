@@ -1,0 +1,52 @@
+"""The verifier: the chance that an answer is right, which decides when to stop reading and when to abstain."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from hoptrail.reader.candidates import AnswerCandidate
+from hoptrail.reader.features import VERIFIER
+from hoptrail.runtime.trees import Trees
+
+VERIFIER_WEIGHTS = "verifier.txt.gz"
+
+# All three were chosen on tuning questions over syllabi and HotpotQA, and on held-back training questions.
+_SURE_ABOVE, _ABSTAIN_BELOW = 0.7, 0.35
+_WORTH_OF_QUOTATION = 0.7
+
+
+@dataclass(frozen=True)
+class Prediction:
+    candidate: AnswerCandidate
+    confidence: float
+
+    @property
+    def is_credible(self) -> bool:
+        return self.confidence >= _ABSTAIN_BELOW
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= _SURE_ABOVE
+
+    @property
+    def worth(self) -> float:
+        """A sentence is more often right than a few words of it, and less useful."""
+        return self.confidence * (_WORTH_OF_QUOTATION if self.candidate.is_quotation else 1)
+
+
+@dataclass(frozen=True)
+class Verifier:
+    model: Trees
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(Trees.load(folder / VERIFIER_WEIGHTS, VERIFIER.names))
+
+    def score(self, candidates: Sequence[AnswerCandidate]) -> list[Prediction]:
+        chances = self.model.predict(VERIFIER.matrix(candidates)).tolist()
+        return [Prediction(candidate, chance) for candidate, chance in zip(candidates, chances, strict=True)]
+
+
+def best(predictions: Iterable[Prediction]) -> Prediction | None:
+    return max(predictions, key=lambda prediction: (prediction.is_credible, prediction.worth), default=None)

@@ -1,0 +1,186 @@
+"""The verifier's examples: questions and their near misses, put through the code that answers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+
+from hoptrail.core.deadline import Deadline
+from hoptrail.core.limits import DEFAULT_TOP
+from hoptrail.core.settings import Preset, Settings
+from hoptrail.core.subjects import mentions
+from hoptrail.core.trail import Retrieval
+from hoptrail.eval.answers import best_overlap
+from hoptrail.eval.documents import is_right
+from hoptrail.eval.examples import Example
+from hoptrail.eval.retrieval import is_relevant
+from hoptrail.prediction import Predictor
+from hoptrail.question.analysis import analyze
+from hoptrail.question.rewriting import rewritten
+from hoptrail.reader.candidates import AnswerCandidate
+from hoptrail.reader.features import VERIFIER
+from hoptrail.reader.loading import load_readers
+from hoptrail.reader.verifier import Prediction
+from hoptrail.retriever.beam import Beam
+from hoptrail.retriever.question import Question
+from hoptrail.retriever.results import retrieval
+from hoptrail.retriever.review import CrossEncoderReranker
+from hoptrail.runtime.cross_encoder import load_cross_encoder
+from hoptrail.runtime.trees import Matrix
+from hoptrail.train import near_misses
+from hoptrail.train.episodes import Episode
+from hoptrail.train.reviews import cheap_loop
+from hoptrail.train.table import Table
+
+_FOR = ["answerability", "probability", "main_agreement", "last_hop_answerability", "last_hop_support", "span_support", "last_hop_span_support", "mean_support", "earlier_agreement", "span_margin", "step_margin", "step_agreement", "computed_confidence", "passage_relevance", "sentence_relevance", "chain_confidence", "weakest_passage", "focus_nearby", "fits_answer_type"]
+_AGAINST = ["chain_rank", "unexplained", "missing_share", "missing_from_sentence", "rarest_missing", "missing_name", "other_modifier", "ungrounded", "echoes_question", "is_step_answer", "last_hop_support_behind_best", "span_support_behind_best", "mean_support_behind_best", "sentence_relevance_behind_best", "focus_nearby_behind_best"]
+# Chosen by cross-validation on the training questions. The constraints carry over to unfamiliar documents.
+VERIFIER_OPTIONS = {
+    "objective": "cross_entropy",
+    "num_iterations": 400,
+    "learning_rate": 0.03,
+    "num_leaves": 10,
+    "min_data_in_leaf": 40,
+    "feature_fraction": 0.4,
+    "lambda_l2": 20,
+    "monotone_constraints": [(name in _FOR) - (name in _AGAINST) for name in VERIFIER.names],
+}
+
+_OF_FLAN_ALONE = (
+    "answerability",
+    "probability",
+    "mean_support",
+    "last_hop_answerability",
+    "last_hop_support",
+)
+_NEAR_MISS_CHAINS, _OWN_READER_WEIGHT = 2, 0.3
+
+
+class NearMiss(Enum):
+    PASSAGE = auto()
+    SENTENCE = auto()
+    KEY_WORD = auto()
+
+
+_NEAR_MISS_SHARES = {NearMiss.PASSAGE: 0.2, NearMiss.SENTENCE: 0.2, NearMiss.KEY_WORD: 0.3}
+
+
+@dataclass(frozen=True)
+class TrainingQuestion:
+    episode: Episode
+    over_documents: Example | None = None
+    """Its labels, if it is scored as questions over documents are, and not by F1."""
+    preset: Preset = Preset.ACCURATE
+    near_miss: NearMiss | None = None
+
+    def label(self, candidate: AnswerCandidate) -> float:
+        text, example = candidate.reading.text or "", self.over_documents
+        if self.near_miss:
+            return 0
+        if example is None and text != candidate.text and len(text.split()) > 2 * len(candidate.text.split()):
+            example = Example("", self.episode.question, self.episode.answers, (), ())
+        return is_right(example, text) if example else best_overlap(text, self.episode.answers).f1
+
+
+def with_near_misses(questions: Sequence[TrainingQuestion]) -> Iterator[TrainingQuestion]:
+    yield from questions
+    answerable, start = [question for question in questions if any(question.episode.answers)], 0
+    for kind, share in _NEAR_MISS_SHARES.items():
+        end = start + ceil(share * len(answerable))
+        yield from (replace(question, near_miss=kind) for question in answerable[start:end])
+        start = end
+
+
+def verifier_table(settings: Settings, scratch: Path, asked: TrainingQuestion) -> Table:
+    return read_table(settings, scratch, asked, retrieved(settings, scratch, asked))
+
+
+def retrieved(settings: Settings, scratch: Path, asked: TrainingQuestion) -> Retrieval | None:
+    """Search with models that have not seen the question. Return None if its near miss cannot be made."""
+    reranker = CrossEncoderReranker.load(scratch, load_cross_encoder(scratch, settings))
+    loop = replace(cheap_loop(scratch, asked.episode.fold), reviewer=reranker)
+    question = replace(asked.episode, question=rewritten(asked.episode.question, ())).analyzed(settings)
+    *_, beam = loop.gather(question, Deadline())
+    if not asked.near_miss:
+        return retrieval(question.text, beam, DEFAULT_TOP)
+    if not (changed := _near_miss(asked, beam, settings)):
+        return None
+    *_, beam = loop.gather(changed, Deadline())
+    found = retrieval(changed.text, beam, DEFAULT_TOP)
+    return replace(found, trails=found.trails[:_NEAR_MISS_CHAINS])
+
+
+def read_table(settings: Settings, scratch: Path, asked: TrainingQuestion, found: Retrieval | None) -> Table:
+    recorder = _Recorder()
+    if found:
+        readers = load_readers(settings.model_copy(update={"weights_dir": scratch, "preset": asked.preset}))
+        Predictor(readers, recorder.score).predict(analyze(found.result.question), found, Deadline())
+    return Table.of(
+        VERIFIER.names, recorder.blocks, list(map(asked.label, recorder.seen)), asked.episode.fold
+    )
+
+
+def with_own_readers(table: Table) -> Table:
+    """Add the main reader's answers again as a user's own reader would give them, without probabilities."""
+    own = table.where(table.rows[:, table.names.index("main_agreement")] == 1)
+    rows = own.rows.copy()
+    rows[:, [at for at, name in enumerate(table.names) if name.startswith(_OF_FLAN_ALONE)]] = np.nan
+    return Table.joined([table, replace(own, rows=rows, weights=own.weights * _OWN_READER_WEIGHT)])
+
+
+def _near_miss(asked: TrainingQuestion, beam: Beam, settings: Settings) -> Question | None:
+    question, episode, example = beam.best.question, asked.episode, asked.over_documents
+    found, answer = [match.passage for match, _ in beam.ranking[:DEFAULT_TOP]], episode.answers[0]
+    if answer in ("yes", "no") and example:
+        # Nothing says which words settle a claim, so it is put to the other documents.
+        question = replace(episode, question=question.text, within=()).analyzed(settings)
+        corpus = question.lexicon.corpus
+        own = [
+            n
+            for n, p in enumerate(corpus.passages)
+            if Path(p.source or "").name in map(_name, example.sources)
+        ]
+        return near_misses.without_passages(question, own)
+    if asked.near_miss is NearMiss.SENTENCE:
+        return None if any(p.row for p in found) else near_misses.without_sentences(question, found, answer)
+    if asked.near_miss is NearMiss.KEY_WORD:
+        return (
+            None
+            if analyze(question.text).is_side_by_side
+            else near_misses.with_other_key_word(question, beam.best.passages)
+        )
+    if example is None:
+        return near_misses.without_passages(
+            question, near_misses.numbers_from(question.lexicon.corpus, episode.telling)
+        )
+    telling = [
+        m for m in beam.seen if is_relevant(m.passage, example) or any(mentions(answer, m.passage.text))
+    ]
+    return near_misses.without_passages(question, (match.number for match in telling)) if telling else None
+
+
+def _name(path: str) -> str:
+    return Path(path).name
+
+
+@dataclass
+class _Recorder:
+    """Stands in for the verifier. It is sure only where any verifier would be, so more is read than need be."""
+
+    blocks: list[Matrix] = field(default_factory=list)
+    seen: list[AnswerCandidate] = field(default_factory=list)
+
+    def score(self, candidates: Sequence[AnswerCandidate]) -> list[Prediction]:
+        self.blocks.append(VERIFIER.matrix(candidates))
+        self.seen += candidates
+        return [Prediction(candidate, _prior(candidate)) for candidate in candidates]
+
+
+def _prior(candidate: AnswerCandidate) -> float:
+    reading, chain = candidate.core, candidate.chain.trail.confidence
+    if reading.answerability is None:
+        return float(reading.kind in ("computed", "list"))
+    return float((reading.answerability * reading.confidence) ** 2 * chain**0.5)
