@@ -37,13 +37,13 @@ class Operand:
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class QuestionTemplate:
     text: str
     """The question, with "@0" for its first side, and so on."""
     sides: tuple[Operand, ...]
 
 
-def frame(question: str, passages: Sequence[Passage]) -> Frame:
+def frame(question: str, passages: Sequence[Passage]) -> QuestionTemplate:
     """With an "or" between names, the sides are its options. Otherwise they are the names."""
     for wording, usual in _REWORDINGS.items():
         question = re.sub(wording, usual, question)
@@ -57,7 +57,7 @@ def frame(question: str, passages: Sequence[Passage]) -> Frame:
     text = question
     for number, (start, end) in reversed(list(enumerate(sides))):
         text = f"{text[:start]}@{number}{text[end:]}"
-    return Frame(" ".join(re.sub('["“”]', "", text).split()), (*sides.values(),))
+    return QuestionTemplate(" ".join(re.sub('["“”]', "", text).split()), (*sides.values(),))
 
 
 def side_named(name: str, passages: Sequence[Passage]) -> Operand:
