@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from hoptrail.core.memo import cached_property
-from hoptrail.core.phrasing import AUXILIARY, as_inverted
+from hoptrail.core.phrasing import VERB, as_inverted
 from hoptrail.core.text import WORD, term, terms
 from hoptrail.question.answer_type import AnswerType, answer_type, asking_at, is_plural
 
 _HOW_TO = re.compile(
-    rf"how (?:to|{AUXILIARY} (?:i|we|you|one))\b|what (?:are the steps|is the command)\b", re.IGNORECASE
+    rf"how (?:to|{VERB} (?:i|we|you|one))\b|(?:what|which) (?:steps|command)\b"
+    r"|what(?: is| are|['’]s) the (?:steps|command|(?:procedure|process|(?:\w+ )?way) (?:to|for))\b",
+    re.IGNORECASE,
 )
 _CALCULATION = re.compile(
     r"\b(?:average|mean|total|sum|combined|difference|change|increase|decrease|percentage|proportion|ratio)\b",
@@ -57,7 +59,7 @@ class AnalyzedQuestion:
 
     @cached_property
     def is_how_to(self) -> bool:
-        return bool(_HOW_TO.match(self.text))
+        return bool(_HOW_TO.match(self.text, asking_at(self.text)))
 
     @cached_property
     def names_calculation(self) -> bool:

@@ -5,9 +5,14 @@ from collections.abc import Sequence
 from hoptrail.core.limits import check_question
 from hoptrail.core.request import Turn
 from hoptrail.question.blanks import blank_as_question
+from hoptrail.question.claims import claim_as_question
 from hoptrail.question.follow_ups import standalone
+from hoptrail.question.keywords import keywords_as_question
 from hoptrail.question.shortening import shortened
 
 
 def rewritten(typed: str, history: Sequence[Turn]) -> str:
-    return shortened(blank_as_question(standalone(check_question(typed), history)))
+    """Return the text that is searched and read. An ordinary question is returned as it is."""
+    # The tag goes first, because its pronoun is no follow-up's.
+    question = standalone(claim_as_question(check_question(typed)), history)
+    return shortened(keywords_as_question(blank_as_question(question)))
