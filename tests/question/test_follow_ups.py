@@ -1,14 +1,18 @@
+from pathlib import Path
+
 import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
 
 from hoptrail.core.request import Turn
-from hoptrail.question.follow_ups import standalone
+from hoptrail.question.rewriting import rewritten
 
 COMPOSER = ("Who composed Rusalka?", "Antonín Dvořák")
 BIRTHPLACE = ("Where was Dvořák born?", "Nelahozeves")
 
 
 @pytest.mark.parametrize(
-    ("history", "question", "rewritten"),
+    ("history", "question", "read_as"),
     [
         ([COMPOSER], "Where was he born?", "Where was Antonín Dvořák born?"),
         ([COMPOSER], "where was he born", "where was Antonín Dvořák born"),
@@ -36,8 +40,8 @@ BIRTHPLACE = ("Where was Dvořák born?", "Nelahozeves")
         ),
     ],
 )
-def test_a_follow_up_is_made_to_stand_alone(history, question, rewritten):
-    assert standalone(question, [Turn.model_validate(turn) for turn in history]) == rewritten
+def test_a_follow_up_is_made_to_stand_alone(history, question, read_as):
+    assert rewritten(question, [Turn.model_validate(turn) for turn in history]) == read_as
 
 
 @pytest.mark.parametrize(
@@ -56,4 +60,32 @@ def test_a_follow_up_is_made_to_stand_alone(history, question, rewritten):
     ],
 )
 def test_a_question_that_stands_alone_is_left_alone(question):
-    assert standalone(question, [Turn.model_validate(turn) for turn in (COMPOSER, BIRTHPLACE)]) == question
+    assert rewritten(question, [Turn.model_validate(turn) for turn in (COMPOSER, BIRTHPLACE)]) == question
+
+
+def conversations():
+    for block in (Path(__file__).parent / "conversations.txt").read_text().strip().split("\n\n")[1:]:
+        lines = block.splitlines()
+        turns = [line.split(" |") for line in lines if " |" in line]
+        history = [Turn(question=question, answer=answer.strip() or None) for question, answer in turns]
+        marks = [pytest.mark.xfail(strict=True)] if lines[-1].startswith("! ") else []
+        typed = lines[len(turns)]
+        yield pytest.param(history, typed, lines[-1].lstrip("=! "), marks=marks, id=typed)
+
+
+@pytest.mark.parametrize(("history", "typed", "read_as"), list(conversations()))
+def test_everyday_conversations_are_followed(history, typed, read_as):
+    assert rewritten(typed, history) == read_as
+
+
+PIECES = (
+    "Who Where Which is did was he her it they there the of that Ann Reid born And about 's ( ? , right 2020"
+)
+SENTENCES = st.lists(st.sampled_from(PIECES.split()), min_size=1, max_size=8).map(" ".join)
+
+
+@seed(0)
+@settings(max_examples=150, deadline=None)
+@given(st.lists(st.tuples(SENTENCES, SENTENCES), max_size=3), SENTENCES)
+def test_any_conversation_gives_a_question(history, typed):
+    assert rewritten(typed, [Turn.model_validate(turn) for turn in history]).strip()
