@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import WORD, term, terms
@@ -31,7 +32,7 @@ _KIND = (
     f"{STANDING}|policies|document|version|edition|revision|amendment|addendum|notice|memo|letter|plan|list"
     "|schedule|report"
 )
-_ANY_DOCUMENT = frozenset(terms(f"{_KIND} all earlier prior former one"))
+ANY_DOCUMENT = frozenset(terms(f"{_KIND} all earlier prior former one"))
 _CUE = re.compile(r"eplac|upersed|mend|ddend|evok|epeal|EPLAC|UPERSED|MEND|DDEND")
 _OBJECT = r":? (?P<object>(?:[^.;\n]|\.(?=\w)){0,120})"
 _SENTENCE = re.compile(
@@ -45,12 +46,20 @@ _LABEL = re.compile(
     rf"(?:^|[.;(] ?)(?:supersedes|amends|replaces(?=:)|(?:superseded|replaced|amended) by){_OBJECT}",
     re.IGNORECASE | re.MULTILINE,
 )
-_AMENDMENT = re.compile(
+AMENDMENT = re.compile(
     r"(?:\b(?:first|second|third|fourth|fifth) )?\b(?:amendment|addendum)\b(?:[ #-]*(?:no\.? ?)?\d+\b)?",
     re.IGNORECASE,
 )
 _BREAK = re.compile(r"[,:()]|\b(?:dated|issued|published|adopted|signed|effective)\b")
 _MOST_PARTS = 6
+
+
+class Reference(NamedTuple):
+    """The words with which a passage names a document that is an earlier or later form of its own."""
+
+    words: str
+    is_later: bool
+    """Whether the named document is the later, as in "This policy is replaced by ..."."""
 
 
 def stem(name: str) -> tuple[str, ...]:
@@ -77,20 +86,24 @@ def revision_keys(passage: Passage, opens_file: bool) -> Iterator[str]:
     if opens_file:
         yield from map(opening_key, stems(passage))
     for reference in references(passage, opens_file):
-        yield from map(statement_key, stems(passage) | names_in(reference, passage))
+        yield from map(statement_key, stems(passage) | names_in(reference.words, passage))
 
 
-def references(passage: Passage, with_title: bool = True) -> Iterator[str]:
-    """Yield the words with which a passage names a document that is an earlier or later form of its own."""
+def references(passage: Passage, with_title: bool = True) -> Iterator[Reference]:
     for name in (passage.title, passage.aliases[0]) if with_title else ():
-        if _AMENDMENT.search(name):
-            yield _AMENDMENT.sub(",", name)
+        if AMENDMENT.search(name):
+            yield Reference(AMENDMENT.sub(",", name), is_later=False)
     if _CUE.search(passage.text):
-        yield from (found["object"] for found in _LABEL.finditer(passage.text))
+        yield from map(_reference, _LABEL.finditer(passage.text))
         for found in _SENTENCE.finditer(passage.text):
             subject = found["subject"]
             if not subject.lower().startswith("the ") or stem(subject) in stems(passage):
-                yield found["object"]
+                yield _reference(found)
+
+
+def _reference(statement: re.Match[str]) -> Reference:
+    verb = statement.string[statement.start() : statement.start("object")]
+    return Reference(statement["object"], is_later=verb.lower().rstrip(": ").endswith(" by"))
 
 
 def names_in(reference: str, passage: Passage) -> set[tuple[str, ...]]:
@@ -103,5 +116,5 @@ def names_in(reference: str, passage: Passage) -> set[tuple[str, ...]]:
         for first in range(len(parts))
         for end in range(first + 1, len(parts) + 1)
     }
-    means_own = _ANY_DOCUMENT.issuperset(parts[0]) if parts else parted != reference
+    means_own = ANY_DOCUMENT.issuperset(parts[0]) if parts else parted != reference
     return names | stems(passage) if means_own else names

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import YEAR, bare_title, terms
@@ -21,11 +22,13 @@ from hoptrail.index.revisions import (
     stems,
 )
 from hoptrail.index.titles import is_from_file
+from hoptrail.retriever.editions import Edition
 from hoptrail.retriever.match import Match
+from hoptrail.retriever.precedence import History, Revision
 from hoptrail.retriever.question import Question
 from hoptrail.retriever.rows import Numbered
 
-_RANKED_PASSAGES, _COMPANIONS_PER_PASSAGE = 3, 3
+_RANKED_PASSAGES, _COMPANIONS_PER_PASSAGE, _OPENING_PASSAGES = 3, 3, 3
 _MOST_READ, _MOST_STATEMENTS, _MOST_FILES, _MOST_NAMESAKES, _FURTHEST = 60, 12, 8, 2, 2000
 # The ranked passage's words find its counterpart where the question's leave a choice.
 _COUNTERPART_TERMS, _COUNTERPART_WEIGHT, _COUNTERPART_HITS = 30, 0.2, 5
@@ -43,35 +46,62 @@ class Version:
 
 
 def other_versions(question: Question, ranking: Sequence[Match]) -> list[Version]:
-    """Pair the best few passages with their counterparts in other versions, best first."""
-    corpus, pairs = question.lexicon.corpus, list[Version]()
-    related: dict[str | None, list[Numbered]] = {}
+    """Pair the best few passages with their counterparts in other versions, the one in force first."""
+    pairs = list[Version]()
+    families: dict[str | None, tuple[History, dict[Edition, range]]] = {}
     for match in ranking[:_RANKED_PASSAGES]:
-        passage = match.passage
-        if not is_from_file(passage):
-            continue
-        if passage.source not in related:
-            found = [*_stated(corpus, passage), *_editions(corpus, passage)]
-            files = {other.source: (number, other) for number, other in found}
-            related[passage.source] = sorted(files.values(), key=lambda file: _age(file[1]), reverse=True)
-        counterparts = (_counterpart(match, *file) for file in related[passage.source][:_MOST_FILES])
-        companions = list(filter(None, counterparts))
-        # The newest comes first whatever it says, and then those that have most of the question.
-        companions[1:] = sorted(companions[1:], key=lambda companion: -question.share(companion.mask))
-        pairs += [Version(match, companion, None) for companion in companions[:_COMPANIONS_PER_PASSAGE]]
+        if is_from_file(passage := match.passage):
+            if passage.source not in families:
+                families[passage.source] = _family(question.lexicon.corpus, match.number, passage)
+            pairs += _companions(match, *families[passage.source])
     return pairs
 
 
-def _stated(corpus: Corpus, passage: Passage) -> Iterator[Numbered]:
-    """Yield a passage of each file that this one says it revises or is revised by, or that says so of it."""
+def _companions(match: Match, history: History, extents: dict[Edition, range]) -> list[Version]:
+    if not extents:
+        return []
+    own = next(edition for edition in extents if edition.source == match.passage.source)
+    in_force = history.in_force(match.question.text, match.passage.text)
+    # Those that hold in place of its own are the ones before it in that list.
+    prevailing = in_force[: in_force.index(own)] if own in in_force else in_force
+    others = [edition for edition in dict.fromkeys([*in_force, *history.newest_first]) if edition != own]
+    versions = []
+    for edition in others[:_MOST_FILES]:
+        is_known = in_force and history.follows(edition, own) is not None
+        if other := _counterpart(match, extents[edition]):
+            versions.append(Version(match, other, edition in prevailing if is_known else None))
+    # The first is kept whatever it says, and with it those that have most of the question.
+    closest = sorted(versions[1:], key=lambda version: -match.question.share(version.other.mask))
+    return [version for version in versions if version not in closest[_COMPANIONS_PER_PASSAGE - 1 :]]
+
+
+def _family(corpus: Corpus, number: int, passage: Passage) -> tuple[History, dict[Edition, range]]:
+    """Gather the versions of a passage's file, with the numbers of the passages of each."""
+    files = {other.source: (at, other) for at, other in [(number, passage), *_editions(corpus, passage)]}
+    stated, pending = set[Revision](), [passage]
+    # Two amendments are tied only by way of what they amend.
+    for member in islice(pending, _MOST_FILES):
+        for (at, other), is_later in _stated(corpus, member):
+            stated.add((other.source, member.source) if is_later else (member.source, other.source))
+            if all(other.source != seen.source for seen in pending):
+                files[other.source] = at, other
+                pending.append(other)
+    extents = [_extent(corpus, *file) for file in files.values()] if len(files) > 1 else []
+    editions = {Edition.of([corpus.passages[n] for n in e[:_OPENING_PASSAGES]]): e for e in extents}
+    return History(list(editions), stated), editions
+
+
+def _stated(corpus: Corpus, passage: Passage) -> Iterator[tuple[Numbered, bool]]:
+    """Yield a passage of each file that a statement ties to this one, and whether it is the later."""
     statements = _read(corpus, map(statement_key, stems(passage)))
     statements.sort(key=lambda statement: statement[1].source != passage.source)
     for number, statement in statements[:_MOST_STATEMENTS]:
-        meant = [file for reference in references(statement) for file in _meant(corpus, reference, statement)]
-        if statement.source == passage.source:
-            yield from meant
-        elif any(other.source == passage.source for _, other in meant):
-            yield number, statement
+        for reference in references(statement):
+            meant = _meant(corpus, reference.words, statement)
+            if statement.source == passage.source:
+                yield from ((file, reference.is_later) for file in meant)
+            elif any(other.source == passage.source for _, other in meant):
+                yield (number, statement), not reference.is_later
 
 
 def _meant(corpus: Corpus, reference: str, statement: Passage) -> list[Numbered]:
@@ -111,21 +141,28 @@ def _are_editions(one: Passage, other: Passage) -> bool:
     return ours != theirs and (is_renumbered or is_standing or is_status)
 
 
-def _counterpart(match: Match, number: int, other: Passage) -> Match | None:
-    """Find the passage that best matches the question in the file that has passage `number`."""
-    question, corpus = match.question, match.question.lexicon.corpus
+def _extent(corpus: Corpus, number: int, passage: Passage) -> range:
+    """Return the numbers of the passages of the file that has this one."""
 
     def is_inside(at: int) -> bool:
-        return corpus.passages[at].source == other.source
+        return corpus.passages[at].source == passage.source
 
     before = range(max(0, number - _FURTHEST), number)
     after = range(number, min(len(corpus.passages), number + _FURTHEST))
     start = before.start + bisect_left(before, True, key=is_inside)
-    end = after.start + bisect_left(after, True, key=lambda at: not is_inside(at))
+    return range(start, after.start + bisect_left(after, True, key=lambda at: not is_inside(at)))
+
+
+def _counterpart(match: Match, extent: range) -> Match | None:
+    """Find the passage that best matches the question in another file."""
+    question, corpus = match.question, match.question.lexicon.corpus
     weights = dict.fromkeys(terms(match.passage.text)[:_COUNTERPART_TERMS], _COUNTERPART_WEIGHT)
     weights |= dict.fromkeys(question.terms, 1.0)
-    hits = corpus.search(Query(tuple(weights.items()), within=tuple(range(start, end))), _COUNTERPART_HITS)
-    matches = (Match(question.lexicon.profile(hit), question) for hit in hits if is_inside(hit))
+    hits = corpus.search(Query(tuple(weights.items()), within=tuple(extent)), _COUNTERPART_HITS)
+    source = corpus.passages[extent.start].source
+    matches = (
+        Match(question.lexicon.profile(n), question) for n in hits if corpus.passages[n].source == source
+    )
     return max((found for found in matches if found.mask), key=lambda m: question.share(m.mask), default=None)
 
 
@@ -150,9 +187,3 @@ def _are_of_different_things(one: Passage, other: Passage) -> bool:
 
 def _marks(pattern: re.Pattern[str], passage: Passage) -> set[str]:
     return set(pattern.findall(_label(passage).lower()))
-
-
-def _age(passage: Passage) -> tuple[list[str], list[int]]:
-    """Order files from old to new, by their years and then by their other numbers."""
-    label = _label(passage)
-    return sorted(YEAR.findall(label))[-1:], [int(digits) for digits in re.findall(r"\d{1,9}", label)]

@@ -25,13 +25,17 @@ def files(tmp_path, embedder):
     return read
 
 
-def companions(lexicon, ranked):
-    """Give the texts that come with the passage that has some text."""
-    question, passages = Question("What is the meal allowance?", lexicon), lexicon.corpus.passages
+def versions(lexicon, ranked, asked="What is the meal allowance?"):
+    """Give the texts that come with the passage that has some text, and whether each prevails over it."""
+    question, passages = Question(asked, lexicon), lexicon.corpus.passages
     (number,) = (n for n, passage in enumerate(passages) if ranked in passage.text)
-    pairs = other_versions(question, [Match(lexicon.profile(number), question)])
-    assert all(first == number for first, _ in pairs)
-    return [passages[second].text for _, second in pairs]
+    found = other_versions(question, [Match(lexicon.profile(number), question)])
+    assert all(version.match.number == number for version in found)
+    return [(version.other.passage.text, version.prevails) for version in found]
+
+
+def companions(lexicon, ranked):
+    return [text for text, _ in versions(lexicon, ranked)]
 
 
 def document(title, fact, statement="Read it well."):
@@ -44,6 +48,10 @@ def document(title, fact, statement="Read it well."):
         (("a.md", "Travel policy (2022)"), ("b.md", "Travel policy (2025)")),
         (("handbook-2023-01.md", "Welcome"), ("handbook-2024-06.md", "Welcome aboard")),
         (("trips_v1.md", "Trips"), ("trips_v2.1.md", "Trips")),
+        (("trips_v9.md", "Trips"), ("trips_v10.md", "Trips")),
+        (("a.md", "Trips, rev A"), ("b.md", "Trips, rev B")),
+        (("fees_20240115.md", "Fees"), ("fees_20240601.md", "Fees")),
+        (("a.md", "Fees, May 2024"), ("b.md", "Fees, December 2024")),
         (("trips.md", "Trips"), ("trips FINAL.md", "Trips")),
         (("archive/trips.md", "Trips"), ("office/trips.md", "Trips")),
         (("2022/fees.md", "Fees"), ("2023/fees.md", "Fees")),
@@ -54,7 +62,7 @@ def document(title, fact, statement="Read it well."):
 )
 def test_names_show_two_files_to_be_versions(files, old, new):
     lexicon = files({old[0]: document(old[1], OLD), new[0]: document(new[1], NEW)})
-    assert (companions(lexicon, OLD), companions(lexicon, NEW)) == ([NEW], [OLD])
+    assert (versions(lexicon, OLD), versions(lexicon, NEW)) == ([(NEW, True)], [(OLD, False)])
 
 
 @pytest.mark.parametrize(
@@ -74,7 +82,7 @@ def test_a_statement_in_any_passage_of_either_file_pairs_them(files, old_says, n
     texts["a.md"] = document("Code of Travel", OLD, old_says)
     texts["b.md"] = document("Expenses Policy", NEW, new_says)
     lexicon = files(texts)
-    assert (companions(lexicon, OLD), companions(lexicon, NEW)) == ([NEW], [OLD])
+    assert (versions(lexicon, OLD), versions(lexicon, NEW)) == ([(NEW, True)], [(OLD, False)])
 
 
 @pytest.mark.parametrize(
@@ -146,3 +154,77 @@ def test_an_encyclopedias_records_are_never_paired(files):
         {"title": "Meal Rules 1999", "text": f"These rules replace the Meal Rules 1998. {NEW}"},
     ]
     assert companions(files({"wiki.jsonl": "".join(json.dumps(r) + "\n" for r in records)}), OLD) == []
+
+
+def in_force(lexicon, facts, asked):
+    """Give the facts that hold in the end, whichever of them was found first."""
+    return {next((text for text, wins in versions(lexicon, fact, asked) if wins), fact) for fact in facts}
+
+
+@pytest.mark.parametrize(
+    ("asked", "crowns"),
+    [
+        ("What is the meal allowance?", 45),
+        ("What is the meal allowance now?", 45),
+        ("What is the meal allowance in 2026?", 45),
+        ("What has the meal allowance been since 2022?", 45),
+        ("How old must I be to get the meal allowance?", 45),
+        ("What is used to pay the meal allowance?", 45),
+        ("Does the meal allowance need the original receipt?", 45),
+        ("What was the meal allowance in 2023?", 30),
+        ("What was the meal allowance before 2025?", 30),
+        ("What was the previous meal allowance?", 30),
+        ("What did the meal allowance use to be?", 30),
+        ("What was the meal allowance under the old policy?", 30),
+        ("What was the meal allowance before it was changed?", 30),
+        ("What was the meal allowance before version 3?", 30),
+        ("What was the meal allowance in 2019?", 20),
+        ("What was the meal allowance in version 1?", 20),
+        ("What was the meal allowance originally?", 20),
+        ("What is the meal allowance in the draft?", 60),
+    ],
+)
+def test_the_version_in_force_at_the_time_asked_about_prevails(files, asked, crowns):
+    names = {20: "v1 2019", 30: "v2 2022", 45: "v3 2025", 60: "v4 2026 draft"}
+    facts = {n: f"The meal allowance is {n} crowns, with the original receipts." for n in names}
+    lexicon = files({f"travel {name}.md": document("Travel policy", facts[n]) for n, name in names.items()})
+    assert in_force(lexicon, facts.values(), asked) == {facts[crowns]}
+
+
+@pytest.mark.parametrize(
+    ("asked", "crowns"),
+    [
+        ("What is the meal allowance?", 45),
+        ("What was the meal allowance in February 2024?", 30),
+        ("What was the meal allowance before the second amendment?", 30),
+        ("What was the meal allowance in 2020?", 20),
+        ("What was the meal allowance before Amendment 1?", 20),
+    ],
+)
+def test_amendments_hold_from_the_day_that_they_take_effect(files, asked, crowns):
+    facts = {n: f"The meal allowance is {n} crowns." for n in (20, 30, 45)}
+    texts = {
+        "a.md": document("Crew Rules", facts[20]),
+        "b.md": document("Amendment 1 to the Crew Rules", facts[30], "This amendment took effect in 2021."),
+        "c.md": document("Amendment 2 to the Crew Rules", facts[45], "Effective date: 1 March 2024"),
+    }
+    assert in_force(files(texts), facts.values(), asked) == {facts[crowns]}
+
+
+def test_what_a_file_states_counts_for_more_than_its_name(files):
+    old = document("Crew Code, final", OLD, "This code is superseded by the Expenses Policy.")
+    assert versions(files({"a.md": old, "b.md": document("Expenses Policy", NEW)}), OLD) == [(NEW, True)]
+
+
+@pytest.mark.parametrize(
+    ("titles", "asked"),
+    [
+        (("Fees", "Fees 2022"), "What is the meal allowance?"),
+        (("Fees v1", "Fees v2"), "What was the meal allowance in 2020?"),
+        (("Fees 2022", "Fees 2025"), "What was the meal allowance in 2010?"),
+        (("Fees 2022", "Fees 2025"), "How did the meal allowance change between 2022 and 2025?"),
+    ],
+)
+def test_neither_prevails_where_the_order_or_the_time_is_unclear(files, titles, asked):
+    lexicon = files({"a.md": document(titles[0], OLD), "b.md": document(titles[1], NEW)})
+    assert (versions(lexicon, OLD, asked), versions(lexicon, NEW, asked)) == ([(NEW, None)], [(OLD, None)])
