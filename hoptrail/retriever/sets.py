@@ -13,6 +13,8 @@ from hoptrail.index.corpus import Corpus
 from hoptrail.index.formats.cutting import LONGEST_LEAD_IN, PRONOUN
 from hoptrail.index.formats.tables.cells import Kind, kind
 from hoptrail.index.titles import is_from_file
+from hoptrail.question.analysis import analyze
+from hoptrail.question.attributes import terms_for_column
 from hoptrail.retriever.conditions import Conditions, find_conditions
 from hoptrail.retriever.match import Match
 from hoptrail.retriever.question import Question
@@ -25,8 +27,10 @@ _MOST_UNKNOWN_WORDS = 3
 _AGGREGATES = (
     "total|sum|combined|altogether|average|mean|median|most|least|fewest|highest|lowest|largest|smallest"
     "|biggest|greatest|longest|shortest|oldest|youngest|newest|earliest|latest|cheapest|maximum|minimum"
+    "|heaviest|lightest|tallest|fastest|slowest"
 )
-_AGGREGATE = re.compile(rf"\b(?:{_AGGREGATES})\b", re.IGNORECASE)
+_AGGREGATE = re.compile(rf"\b(?:{_AGGREGATES})\b|\b(?:first|last)\W*$", re.IGNORECASE)
+_ORDER_IN_TIME = re.compile(r"\b(?:first|last)(?=\W*$)|(?<=most )recent(?:ly)?\b", re.IGNORECASE)
 _COUNT = re.compile(r"\b(?:how many|(?:the|total) number of|list|count)\b", re.IGNORECASE)
 _PLURAL = re.compile(r"\b(?:all|every(?:one|thing)?|each)\b|^(?:who|what) (?:are|were) the\b", re.IGNORECASE)
 # These words narrow no set, whatever its members are.
@@ -37,6 +41,7 @@ _NEUTRAL = frozenset(
         table sheet file work belong based located include contain exist make made place got"""
     )
 )
+_STEP = re.compile(r"\d+\) ")
 _ABSENT = re.compile(r"[\W0]*|no|none|false|n/a", re.IGNORECASE)
 
 
@@ -118,7 +123,8 @@ def _asks_for_rows(question: Question, ranked: Sequence[StoredRow]) -> bool:
 def _unknown_words(question: Question, conditions: Conditions, table: StoredTable, heading: str) -> list[str]:
     """List the question's words that the table does not account for. Any may be a condition."""
     samples = {header: text for row in reversed(table.rows) for (header, _), text in row.cells.items()}
-    known = _NEUTRAL.union(terms(heading), *map(terms, samples))
+    known = _NEUTRAL.union(terms(heading), *map(terms_for_column, samples))
+    known |= set(terms(" ".join(_ORDER_IN_TIME.findall(question.text))))
     amounts = " ".join(
         header for header, text in samples.items() if kind(text) in (Kind.AMOUNT, Kind.MEASURE)
     )
@@ -189,7 +195,9 @@ def _list_set(question: Question, match: Match) -> PassageSet | None:
         lead_in = min(lead_ins, key=lambda sentence: len(unknown.difference(terms(sentence))))
         unknown -= set(terms(lead_in))
         is_whole &= len(lead_in) <= LONGEST_LEAD_IN  # a longer one is not repeated
-    elif is_asked and len(paragraphs) >= _FEWEST_BARE_ITEMS and max(map(len, paragraphs)) <= _LONGEST_ITEM:
+    elif (
+        is_asked and len(paragraphs) >= _FEWEST_BARE_ITEMS and max(map(len, paragraphs)) <= _LONGEST_ITEM
+    ) or (analyze(question.text).is_how_to and any(map(_STEP.match, paragraphs))):
         parts, is_whole = _run(corpus, match.number, by_lead_in=False)
     else:
         return None
