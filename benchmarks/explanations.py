@@ -38,7 +38,7 @@ class Baseline:
                 f"{cited}\n\nQuestion: {answer.question}\nAnswer: {answer.answer}\n"
                 "Explain the answer in one or two short sentences, and cite the numbers of the evidence."
             )
-            text = load_generator(FLAN, self.settings).generate(prompt, 80)[0].text
+            text = load_generator(FLAN, self.settings).generate(prompt, 80).text
         return replace(answer, explanation=text, explanation_kind="abstractive")
 
 

@@ -20,7 +20,7 @@ from hoptrail.reader.choices import choose_among, named_choice
 from hoptrail.reader.finishing import finished
 from hoptrail.reader.loading import load_readers
 from hoptrail.reader.protocol import Reader
-from hoptrail.reader.verifier import Prediction, Verifier
+from hoptrail.reader.verifier import Prediction, Verifier, best
 from hoptrail.summarizer.abstention import explain_abstention
 from hoptrail.summarizer.outline import outline
 from hoptrail.summarizer.summarizer import Summarizer, quoted
@@ -72,10 +72,11 @@ class Pipeline:
     ) -> Outcome:
         if stated := compare_stated(question.text):
             return Outcome(Reading(stated[0], "computed", working=stated[1]), None, 1.0)
-        prediction = self.predictor.predict(question, found, deadline)
+        predictions = self.predictor.predict(question, found, deadline)
+        prediction = best(predictions)
         if not prediction or (abstain and not prediction.is_credible):
             return Outcome(NO_READING, next(iter(found.trails), None), 0.0)
-        prediction, conflicts = self.predictor.reconcile(prediction, found.counterparts, deadline)
+        prediction, conflicts = self.predictor.reconcile(prediction, predictions, found, deadline)
         reading = finished(prediction.candidate)
         if reading.kind == "span":
             reading = replace(reading, text=fitted_to_blank(reading.text or "", found.result.question))

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 from hoptrail.compute.operations import compute
 from hoptrail.compute.tables import compute_over_rows
-from hoptrail.core.answer import Hop, Reading
+from hoptrail.core.answer import Hop
 from hoptrail.core.deadline import Deadline
 from hoptrail.core.text import words
 from hoptrail.core.trail import Counterpart, Retrieval, Trail
 from hoptrail.question.analysis import AnalyzedQuestion
 from hoptrail.reader.candidates import AnswerCandidate, answer_candidates
 from hoptrail.reader.readings import ChainReadings, Readers, Source
-from hoptrail.reader.verifier import Prediction, best
+from hoptrail.reader.verifier import Prediction, best, is_settled
 from hoptrail.retriever.candidates import Via
 
 
@@ -21,36 +21,41 @@ class Predictor:
     readers: Readers
     verify: Callable[[Sequence[AnswerCandidate]], list[Prediction]]
 
-    def predict(self, question: AnalyzedQuestion, found: Retrieval, deadline: Deadline) -> Prediction | None:
-        """Return the best answer, however unlikely it is."""
+    def predict(self, question: AnalyzedQuestion, found: Retrieval, deadline: Deadline) -> list[Prediction]:
+        """Return every answer that was read before one was sure."""
         predictions: list[Prediction] = []
         for chain in self._chains(question, found):
             deadline.check()
             predictions += self._verified(chain)
-            if (leader := best(predictions)) and leader.is_sure:
+            if is_settled(predictions):
                 break
-        return best(predictions)
+        return predictions
 
     def reconcile(
-        self, chosen: Prediction, counterparts: Sequence[Counterpart], deadline: Deadline
+        self, chosen: Prediction, read: Sequence[Prediction], found: Retrieval, deadline: Deadline
     ) -> tuple[Prediction, list[Prediction]]:
-        """Read what other files say in the answer's place. Return the answer to give, and those that conflict."""
+        """Read other files' counterparts. Return the answer to give, and those that conflict with it."""
         chain, conflicts = chosen.candidate.chain, list[Prediction]()
-        held, answer = {passage.id for passage in chain.passages}, chosen
-        for counterpart in counterparts:
-            if counterpart.of not in held or counterpart.passage.id in held or counterpart.prevails is False:
-                continue
-            deadline.check()
-            trail = _with_counterpart(chain.trail, counterpart)
-            other = best(self._verified(ChainReadings(chain.question, chain.idf, trail, self.readers)))
-            if not (other and other.is_credible):
-                continue
-            if counterpart.prevails:
-                return other, conflicts
-            if _disagree(answer.candidate, other.candidate):
-                answer, other = sorted([answer, other], key=lambda prediction: -prediction.confidence)
-                conflicts.append(other)
-        return answer, conflicts
+        held = {passage.id for passage in chain.passages}
+        # Two sentences differ in their words even where they agree.
+        relations = (True,) if chosen.candidate.is_sentence else (True, None)
+        for counterpart in found.counterparts:
+            if (
+                counterpart.of in held
+                and counterpart.passage.id not in held
+                and counterpart.prevails in relations
+            ):
+                deadline.check()
+                trail = _with_counterpart(chain.trail, counterpart)
+                known = [p for p in read if p.candidate.chain.passages == trail.passages]
+                other = best(
+                    known or self._verified(ChainReadings(chain.question, chain.idf, trail, self.readers))
+                )
+                if other and other.is_credible and counterpart.prevails:
+                    return other, []
+                if other and other.is_likely and _disagree(chosen.candidate, other.candidate):
+                    conflicts.append(other)
+        return chosen, conflicts
 
     def _chains(self, question: AnalyzedQuestion, found: Retrieval) -> Iterator[ChainReadings]:
         if computation := compute_over_rows(question, found):
@@ -59,7 +64,8 @@ class Predictor:
                 return
             hops = tuple(Hop.of(passage, question.text, Via.ROW) for passage in computation.passages)
             trail = replace(found.trails[0], passages=computation.passages, hops=hops)
-            yield self._computed(ChainReadings(question, found.idf, trail, self.readers), computation.reading)
+            computed = {Source.COMPUTED: [computation.reading]}
+            yield ChainReadings(question, found.idf, trail, self.readers, readings=computed)
         read: list[ChainReadings] = []
         for trail in found.trails:
             read.append(ChainReadings(question, found.idf, trail, self.readers, tuple(read)))
@@ -69,19 +75,13 @@ class Predictor:
         if not chain.readings and (
             exact := compute(chain.question.text, chain.passages, self.readers.extractive)
         ):
-            self._computed(chain, exact)
-        if chain.readings:
-            return self.verify(answer_candidates(chain))
-        chain.read()
-        predictions = self.verify(answer_candidates(chain))
-        if (leader := best(predictions)) and leader.is_sure:
-            return predictions
-        chain.get_second_opinions()
+            chain.readings[Source.COMPUTED] = [exact]
+        if Source.COMPUTED not in chain.readings:
+            chain.read()
+            if is_settled(predictions := self.verify(answer_candidates(chain))):
+                return predictions
+            chain.get_second_opinions()
         return self.verify(answer_candidates(chain))
-
-    def _computed(self, chain: ChainReadings, reading: Reading) -> ChainReadings:
-        chain.readings[Source.COMPUTED] = [reading]
-        return chain
 
 
 def _with_counterpart(trail: Trail, counterpart: Counterpart) -> Trail:
@@ -94,6 +94,6 @@ def _with_counterpart(trail: Trail, counterpart: Counterpart) -> Trail:
 
 
 def _disagree(one: AnswerCandidate, other: AnswerCandidate) -> bool:
-    """Two wordings of one answer are no conflict, and one holds the other's words."""
+    """Two wordings of one answer are no conflict, and one of them holds the other's words."""
     ours, theirs = set(words(one.text)), set(words(other.text))
-    return not (ours <= theirs or theirs <= ours)
+    return not (other.is_sentence or ours <= theirs or theirs <= ours)

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from hoptrail.cli.console import plain
-from hoptrail.core.answer import Answer, Evidence, Hop, RankedPassage, SearchResult
+from hoptrail.core.answer import Answer, Conflict, Evidence, Hop, RankedPassage, SearchResult
 from hoptrail.retriever.candidates import Via
 
 _HOW_FOUND = {
@@ -46,6 +46,7 @@ def answer_view(answer: Answer) -> RenderableType:
         Group(headline, explanation) if answer.explanation else headline,
         *([_section("Steps", _numbered(steps, "{}."))] if steps else []),
         *([_section("Values", Group(*values))] if values else []),
+        *([_section("Other documents say", Group(*map(_conflict, answer.conflicts)))] if answer.conflicts else []),
         *_trail(answer),
         *([_section("Sources", sources)] if answer.evidence else []),
     )
@@ -64,6 +65,10 @@ def search_view(result: SearchResult) -> RenderableType:
     ]
     passages = _section("Passages", _numbered(rows, "{}."))
     return _page(*_read_as(result), *_trail(result), passages, *_set(result))
+
+
+def _conflict(conflict: Conflict) -> Group:
+    return Group(plain(conflict.answer, "bold yellow"), *(_source(e, conflict.answer) for e in conflict.evidence))
 
 
 def _set(result: SearchResult) -> list[RenderableType]:

@@ -174,9 +174,9 @@ class Answer(SearchResult):
     evidence: tuple[Evidence, ...]
     steps: tuple[SubQuestion, ...]
     values: tuple[Value, ...]
-    items: tuple[str, ...] = ()
+    items: tuple[str, ...]
     """The members of a list, or what was counted."""
-    conflicts: tuple[Conflict, ...] = ()
+    conflicts: tuple[Conflict, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,7 @@ class Counterpart:
     """The retrieved passage's id."""
     passage: Passage
     prevails: bool | None
-    """Whether its file is the version in force at the time asked about. None if neither replaces the other."""
+    """Whether its file is the one in force at the time asked about. None if neither replaces the other."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,6 +61,11 @@ class AnalyzedQuestion:
     def is_how_to(self) -> bool:
         return bool(_HOW_TO.match(self.text, asking_at(self.text)))
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it asks for a reason or a way, which a few words cannot give."""
+        return self.is_how_to or self.answer_type is AnswerType.EXPLANATION
+
     @cached_property
     def names_calculation(self) -> bool:
         """Whether it has a word such as "average". The text may still state the result."""

@@ -29,6 +29,11 @@ class AnswerCandidate:
     def text(self) -> str:
         return self.core.text or ""
 
+    @property
+    def is_sentence(self) -> bool:
+        """Whether a user gets the sentence, or the steps, around what was said."""
+        return self.is_quotation or (self.chain.question.is_open and self.reading.text != self.text)
+
     @cached_property
     def home(self) -> tuple[Passage, Span]:
         """The sentence that has the answer, or else the one that is nearest to the question."""
@@ -71,7 +76,7 @@ def _forms(chain: ChainReadings, core: Reading) -> Iterator[AnswerCandidate]:
     passage, span = candidate.home
     # A chain of several passages singles one thing out, and a row's sentence is all of its cells.
     is_prose = len((chain.earlier or [chain])[0].passages) == 1 == len(chain.passages) and not passage.row
-    if question.is_how_to or question.answer_type is AnswerType.EXPLANATION:
+    if question.is_open:
         steps = as_procedure(core, passage, span) if question.is_how_to else None
         yield replace(candidate, reading=steps or (core if passage.row else as_sentence(core, passage, span)))
     elif question.wants_whole_date:

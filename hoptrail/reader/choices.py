@@ -17,7 +17,7 @@ _LISTED_CHARS = 1500
 def choose_among(
     reader: Reader, question: str, passages: Sequence[Passage], choices: Sequence[str], abstain: bool
 ) -> str | None:
-    """Show the reader the choices. It picks one whatever the passages say, so `abstain` offers only theirs."""
+    """Show the reader the choices. It always picks one, so with `abstain` it sees only stated ones."""
     stated = [choice for choice in choices if _is_stated(choice, passages)]
     offered = stated if abstain else [*stated, *(choice for choice in choices if choice not in stated)]
     if not offered:

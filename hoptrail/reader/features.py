@@ -211,7 +211,7 @@ def question_terms(c: AnswerCandidate) -> float:
 @VERIFIER
 def is_open(c: AnswerCandidate) -> float:
     """Whether the question asks for a reason or a way (2), for anything (1), or for one type of thing (0)."""
-    return {AnswerType.EXPLANATION: 2, AnswerType.ANYTHING: 1}.get(c.chain.question.answer_type, 0)
+    return 2 if c.chain.question.is_open else c.chain.question.answer_type is AnswerType.ANYTHING
 
 
 @VERIFIER
@@ -235,7 +235,7 @@ def is_yes_or_no(c: AnswerCandidate) -> float:
 @VERIFIER
 def is_sentence(c: AnswerCandidate) -> float:
     """Whether a user gets the sentence or the steps around it."""
-    return c.is_quotation or (is_open(c) == 2 and c.reading.text != c.text)
+    return c.is_sentence
 
 
 @VERIFIER
@@ -338,7 +338,7 @@ def _relevance(cross_encoder: CrossEncoder, query: str, text: str) -> float:
 
 @lru_cache(32)
 def _missing(chain: ChainReadings, text: str) -> dict[str, float]:
-    """Return the question's words that a text lacks, each with its idf less the share that a synonym covers."""
+    """Return the idf of each word of the question that a text lacks, less what a synonym covers."""
     embedder, held = chain.readers.embedder, set(terms(text))
 
     def vectors(some: Sequence[str]) -> Vectors:

@@ -29,10 +29,10 @@ class GenerativeReader:
         return max(readings, key=lambda reading: (reading.text is not None, reading.confidence))
 
     def _said(self, prompt: str) -> Generation:
-        said = self.generator.generate(prompt, ANSWER_TOKENS)[0]
+        said = self.generator.generate(prompt, ANSWER_TOKENS)
         # Flan-T5 takes some bare prompts for multiple choice, and answers "(d)".
         if _OPTION_LABEL.fullmatch(said.text) and said.text not in prompt:
-            return self.generator.generate(_INSTRUCTION + prompt.removesuffix("\nA:"), ANSWER_TOKENS)[0]
+            return self.generator.generate(_INSTRUCTION + prompt.removesuffix("\nA:"), ANSWER_TOKENS)
         return said
 
 

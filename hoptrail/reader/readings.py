@@ -21,7 +21,7 @@ from hoptrail.runtime.embedder import Embedder
 class Readers:
     main: Reader
     small: FlanReader | None
-    """It reads the last hop for a second opinion. None with a user's own reader, whose answers alone count."""
+    """It reads the last hop again. None with a user's own reader, whose answers alone count."""
     extractive: ExtractiveReader
     cross_encoder: CrossEncoder
     embedder: Embedder

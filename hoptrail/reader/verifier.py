@@ -1,4 +1,4 @@
-"""The verifier: the chance that an answer is right, which decides when to stop reading and when to abstain."""
+"""The chance that an answer is right, which decides when to stop reading and when to abstain."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -26,8 +26,8 @@ class Prediction:
         return self.confidence >= _ABSTAIN_BELOW
 
     @property
-    def is_sure(self) -> bool:
-        return self.confidence >= _SURE_ABOVE
+    def is_likely(self) -> bool:
+        return self.confidence > 0.5
 
     @property
     def worth(self) -> float:
@@ -50,3 +50,9 @@ class Verifier:
 
 def best(predictions: Iterable[Prediction]) -> Prediction | None:
     return max(predictions, key=lambda prediction: (prediction.is_credible, prediction.worth), default=None)
+
+
+def is_settled(predictions: Iterable[Prediction]) -> bool:
+    """Tell whether the best answer is sure enough to stop reading."""
+    leader = best(predictions)
+    return leader is not None and leader.confidence >= _SURE_ABOVE

@@ -66,7 +66,7 @@ class Endpoint:
             raise ModelError("Your proxy is a SOCKS one; run `pip install httpx[socks]`.") from None
         self._shown = without_secrets(str(base))
 
-    def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
+    def generate(self, prompt: str, max_tokens: int) -> Generation:
         """One answer, with no probability: servers differ too much in what they report."""
         messages = [{"role": "system", "content": _INSTRUCTION}, {"role": "user", "content": prompt}]
         # A reasoning model spends the first allowance before it says anything.
@@ -75,7 +75,7 @@ class Endpoint:
             choice = self._call("POST", "chat/completions", _Completion, json=body).choices[0]
             said = _THINKING.sub("", choice.message.content or "").strip().partition("\n")[0]
             if said or choice.finish_reason != "length":
-                return [Generation(re.sub(r"^A(?:nswer)?:|\*\*|(?<=\w\w)\.$", "", said).strip(), 1.0)]
+                return Generation(re.sub(r"^A(?:nswer)?:|\*\*|(?<=\w\w)\.$", "", said).strip(), 1.0)
         raise ModelError(f"The reader at {self._shown} gave no answer within {allowance:,} tokens.")
 
     def count_tokens(self, text: str) -> int:

@@ -33,8 +33,8 @@ class Generator(Protocol):
     window: int
     """The tokens that a prompt should keep within."""
 
-    def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
-        """Up to `count` continuations, the likeliest first. The prompt is never truncated."""
+    def generate(self, prompt: str, max_tokens: int) -> Generation:
+        """Continue a prompt, which is never truncated."""
         ...
 
     def count_tokens(self, text: str) -> int: ...
@@ -45,8 +45,8 @@ class LocalGenerator(ABC):
 
     window = _WINDOW_TOKENS
 
-    def generate(self, prompt: str, max_tokens: int, count: int = 1) -> list[Generation]:
-        return self.generate_each([prompt], max_tokens, count)[0]
+    def generate(self, prompt: str, max_tokens: int) -> Generation:
+        return self.generate_each([prompt], max_tokens)[0][0]
 
     @abstractmethod
     def generate_each(

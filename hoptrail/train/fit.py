@@ -48,7 +48,7 @@ from hoptrail.train.verifier import (
 _SEARCHED_SHARE, _REVIEWED_SHARE = 0.5, 0.25
 _DOCUMENT_SHARE, _READ_DOCUMENT_SHARE = 0.45, 0.6
 # The small generator errs much as the large one does, in a third of the time.
-_SMALL_READINGS_PER_READING = 2
+_SMALL_READINGS_PER_READING = 1.5
 
 log = logging.getLogger(__name__)
 
@@ -113,7 +113,7 @@ class Training:
         return Builder(path, self.settings, progress=self.progress, run=task_map(self.workers), skip_bad=True)
 
     def _loop(self, episodes: Sequence[Episode], scratch: Path) -> list[Episode]:
-        """Fit each stage on the mistakes of the one before. Return episodes that the cross-encoder has not seen."""
+        """Fit each stage on the mistakes of the one before. Return episodes new to the cross-encoder."""
         worker = per_worker(self.settings, self.workers)
         steps = Table.joined(self._each("Following gold chains", partial(step_table, worker), episodes))
         steps = without_easy_negatives(steps, self.seed, model_threads(self.settings))
@@ -151,7 +151,7 @@ class Training:
         self, unseen: Sequence[Episode], sets: Sequence[DocumentSet], scratch: Path
     ) -> list[TrainingQuestion]:
         """Mix benchmark and document questions that the cross-encoder was not tuned on."""
-        total = self.readings * (1 + _SMALL_READINGS_PER_READING)
+        total = math.ceil(self.readings * (1 + _SMALL_READINGS_PER_READING))
         questions, texts = list[TrainingQuestion](), {episode.question for episode in unseen}
         for number, documents in enumerate(sets):
             held_back = documents.held_back(

@@ -48,7 +48,7 @@ def without_sentences(question: Question, passages: Iterable[Passage], answer: s
 
 
 def with_other_key_word(question: Question, passages: Sequence[Passage]) -> Question | None:
-    """Change the rarest common noun, verb or adjective that the passages have into a related one that they lack."""
+    """Change the rarest word that the passages have, names apart, into a related one that they lack."""
     held, lexicon, chance = held_terms(passages), question.lexicon, random.Random(question.text)
     shared = [word for word in question.spellings if word.isalpha() and word.islower() and term(word) in held]
     if len(question.terms) > _MOST_TERMS:

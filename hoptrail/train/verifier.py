@@ -23,6 +23,7 @@ from hoptrail.question.rewriting import rewritten
 from hoptrail.reader.candidates import AnswerCandidate
 from hoptrail.reader.features import VERIFIER
 from hoptrail.reader.loading import load_readers
+from hoptrail.reader.readings import Source
 from hoptrail.reader.verifier import Prediction
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.question import Question
@@ -35,8 +36,14 @@ from hoptrail.train.episodes import Episode
 from hoptrail.train.reviews import cheap_loop
 from hoptrail.train.table import Table
 
-_FOR = ["answerability", "probability", "main_agreement", "last_hop_answerability", "last_hop_support", "span_support", "last_hop_span_support", "mean_support", "earlier_agreement", "span_margin", "step_margin", "step_agreement", "computed_confidence", "passage_relevance", "sentence_relevance", "chain_confidence", "weakest_passage", "focus_nearby", "fits_answer_type"]
-_AGAINST = ["chain_rank", "unexplained", "missing_share", "missing_from_sentence", "rarest_missing", "missing_name", "other_modifier", "ungrounded", "echoes_question", "is_step_answer", "last_hop_support_behind_best", "span_support_behind_best", "mean_support_behind_best", "sentence_relevance_behind_best", "focus_nearby_behind_best"]
+_FOR = """answerability probability main_agreement last_hop_answerability last_hop_support span_support
+    last_hop_span_support mean_support earlier_agreement span_margin step_margin step_agreement
+    computed_confidence passage_relevance sentence_relevance chain_confidence weakest_passage focus_nearby
+    fits_answer_type"""
+_AGAINST = """chain_rank unexplained missing_share missing_from_sentence rarest_missing missing_name
+    other_modifier ungrounded echoes_question is_step_answer last_hop_support_behind_best
+    span_support_behind_best mean_support_behind_best sentence_relevance_behind_best
+    focus_nearby_behind_best"""
 # Chosen by cross-validation on the training questions. The constraints carry over to unfamiliar documents.
 VERIFIER_OPTIONS = {
     "objective": "cross_entropy",
@@ -46,7 +53,7 @@ VERIFIER_OPTIONS = {
     "min_data_in_leaf": 40,
     "feature_fraction": 0.4,
     "lambda_l2": 20,
-    "monotone_constraints": [(name in _FOR) - (name in _AGAINST) for name in VERIFIER.names],
+    "monotone_constraints": [(name in _FOR.split()) - (name in _AGAINST.split()) for name in VERIFIER.names],
 }
 
 _OF_FLAN_ALONE = (
@@ -56,7 +63,7 @@ _OF_FLAN_ALONE = (
     "last_hop_answerability",
     "last_hop_support",
 )
-_NEAR_MISS_CHAINS, _OWN_READER_WEIGHT = 2, 0.3
+_NEAR_MISS_CHAINS, _OWN_READER_WEIGHT, _PLAUSIBLE_ABOVE = 2, 0.3, 0.55
 
 
 class NearMiss(Enum):
@@ -80,7 +87,7 @@ class TrainingQuestion:
         text, example = candidate.reading.text or "", self.over_documents
         if self.near_miss:
             return 0
-        if example is None and text != candidate.text and len(text.split()) > 2 * len(candidate.text.split()):
+        if example is None and candidate.is_sentence:
             example = Example("", self.episode.question, self.episode.answers, (), ())
         return is_right(example, text) if example else best_overlap(text, self.episode.answers).f1
 
@@ -168,7 +175,7 @@ def _name(path: str) -> str:
 
 @dataclass
 class _Recorder:
-    """Stands in for the verifier. It is sure only where any verifier would be, so more is read than need be."""
+    """Stands in for the verifier. It always asks for second opinions, and stops at a plausible answer."""
 
     blocks: list[Matrix] = field(default_factory=list)
     seen: list[AnswerCandidate] = field(default_factory=list)
@@ -180,7 +187,8 @@ class _Recorder:
 
 
 def _prior(candidate: AnswerCandidate) -> float:
-    reading, chain = candidate.core, candidate.chain.trail.confidence
-    if reading.answerability is None:
-        return float(reading.kind in ("computed", "list"))
-    return float((reading.answerability * reading.confidence) ** 2 * chain**0.5)
+    reading, chain = candidate.core, candidate.chain
+    if Source.COMPUTED in chain.readings:
+        return 1
+    chance = (reading.answerability or 0) * reading.confidence * chain.trail.confidence**0.25
+    return bool(chain.margins) and chance > _PLAUSIBLE_ABOVE

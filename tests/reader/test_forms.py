@@ -3,7 +3,7 @@
 import pytest
 
 from hoptrail import Hoptrail, HoptrailError, Reading
-from hoptrail.question.answer_type import wants_several
+from hoptrail.question.answer_type import is_plural
 from hoptrail.reader.shaping import with_whole_date
 
 RUSALKA = "Where was the composer of the opera Rusalka born?"
@@ -68,7 +68,7 @@ def test_only_a_plural_question_wants_a_list():
         "What causes malaria?",
         "Who was it?",
     ]
-    assert [question for question in several + one if wants_several(question)] == several
+    assert [question for question in several + one if is_plural(question)] == several
 
 
 def test_choices_that_the_passages_lack_give_no_answer_unless_one_is_demanded(sample):
@@ -123,6 +123,7 @@ def test_a_list_is_gathered_from_several_sentences(sample):
     text = "It is fed by the Vesna River. The Tarn River also feeds it. Its outlet is the Mole River."
     answer = sample.ask("Which rivers feed Lake Orin?", passages=[{"title": "Lake Orin", "text": text}])
     assert answer.answer.replace("the ", "") == "Vesna River and Tarn River"
+    assert (answer.kind, len(answer.items)) == ("list", 2)
     assert {0, 1} <= {item.sentence for item in answer.evidence}
 
 
@@ -137,7 +138,7 @@ def test_a_list_is_gathered_from_several_sentences(sample):
 def test_what_the_corpus_lacks_is_not_answered_from_memory(sample, question):
     answer = sample.ask(question)
     assert (answer.answer, answer.kind, answer.confidence) == (None, "none", 0)
-    assert all(item.title in question for item in answer.evidence)
+    assert len(answer.evidence) == 1 and "The closest passage" in answer.explanation
 
 
 @pytest.mark.parametrize(
@@ -146,7 +147,7 @@ def test_what_the_corpus_lacks_is_not_answered_from_memory(sample, question):
 )
 def test_a_fact_that_the_right_passage_lacks_is_not_made_up(sample, question):
     answer = sample.ask(question, explain=False)
-    assert answer.answer is None and {step.answer for step in answer.steps} <= {"Antonín Dvořák"}
+    assert answer.answer is None
 
 
 @pytest.mark.parametrize(

@@ -75,9 +75,9 @@ def completion(text, finish_reason="stop"):
     ("model", "backend"),
     [("google/flan-t5-small", "ctranslate2"), (EXTRACTIVE_MODEL, "ctranslate2"), (EXTRACTIVE_MODEL, "torch")],
 )
-def test_a_named_model_answers_with_no_confidence(model, backend):
+def test_a_named_model_answers_and_is_verified(model, backend):
     answer = Hoptrail.open(reader=model, backend=backend).ask(QUESTION)
-    assert (answer.answer, answer.kind, answer.confidence) == ("Frida Kahlo", "span", None)
+    assert (answer.answer, answer.kind) == ("Frida Kahlo", "span") and answer.confidence > 0.5
 
 
 def test_a_model_of_another_sort_is_refused(tmp_path):
@@ -92,7 +92,7 @@ def test_a_real_openai_compatible_server_answers(real_server, cli):
     options = ["--passage", "The Two Fridas was painted by Frida Kahlo.", "--json", "--no-abstain"]
     done = cli("ask", QUESTION, "--reader", address, *options, HOPTRAIL_ENDPOINT_MODEL=model)
     answer = json.loads(done.stdout)
-    assert "Kahlo" in answer["answer"] and answer["confidence"] is None
+    assert "Kahlo" in answer["answer"] and 0 < answer["confidence"] < 1
 
 
 def test_the_only_model_is_used_with_the_key_and_its_thinking_is_dropped(scripted, monkeypatch):

@@ -2,7 +2,9 @@ import pytest
 
 from hoptrail.evidence.selector import EvidenceSelector
 from hoptrail.reader.generative import GenerativeReader
-from hoptrail.runtime.generator import Generation
+from hoptrail.reader.flan import FlanReader
+from hoptrail.reader.spans import snap
+from hoptrail.runtime.generator import Generation, load_generator
 
 
 @pytest.fixture(params=["main", "extractive"])
@@ -48,11 +50,30 @@ def test_an_option_label_is_no_answer_to_a_question_without_options(passage):
     class Labelling:
         window, count_tokens = 1024, len
 
-        def generate(self, prompt, max_tokens, count=1):
-            return [Generation("(d)." if prompt.endswith("A:") else "90 days", 0.5)]
+        def generate(self, prompt, max_tokens):
+            return Generation("(d)." if prompt.endswith("A:") else "90 days", 0.5)
 
     read = GenerativeReader(Labelling()).read
     assert (
         read("How long are backups kept?", [passage("IT", "Backups are kept for 90 days.")]).text == "90 days"
     )
     assert read("Which clause applies?", [passage("Lease", "The one that applies is (d).")]).text != "90 days"
+
+
+@pytest.mark.parametrize("backend", ["ctranslate2", "torch"])
+def test_one_pass_gives_the_answer_and_its_answerability(settings, passage, backend):
+    generator = load_generator("google/flan-t5-base", settings.model_copy(update={"backend": backend}))
+    read, route = FlanReader(generator, None).read, passage("API", "The route for posts is /users/{id}/posts.")
+    stated, lacking = read("What is the route for posts?", [route]), read("Who founded Oslo?", [route])
+    assert stated.text == "/users/{id}/posts" and stated.answerability > 0.8
+    assert lacking.answerability < 0.3
+    forced, _ = generator.generate_watching("Say unanswerable", 8, ["unanswerable"], forbid=True)
+    assert forced.text != "unanswerable"
+
+
+@pytest.mark.parametrize(
+    ("said", "span"),
+    [("\ufffdmain>", "<main>"), ("\ufffdривет мир", "Привет мир"), ("\ufffdid\ufffd", "{id}"), ("\ufffdtag", "tag")],
+)
+def test_characters_that_the_model_lacks_come_from_the_passage(said, span):
+    assert snap(said, ["Put Привет мир and {id} in the <main> tag."]) == span

@@ -3,15 +3,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hoptrail.core.phrasing import as_inverted
-from hoptrail.question.answer_type import AnswerType, wanted
-from hoptrail.reader.yes_or_no import Judgement, is_about_one_found_thing, judge, of_all
+from hoptrail.question.answer_type import AnswerType, answer_type
+from hoptrail.reader.yes_or_no import YesNoProbabilities, of_all, yes_no_probabilities
 
 NOTES = {
     "Mira Holt": "Mira Holt is a writer. She keeps bees. She was born in Tromsø and studied at Leeds.",
     "Gifts": "Gifts from suppliers must be declared in the register. Cash may never be accepted.",
     "Working hours": "The working week is 37 hours. You may work from home for up to three days a week.",
 }
-YES, NO, UNSTATED = Judgement(0.8, 0.1, 0.1), Judgement(0.1, 0.8, 0.1), Judgement(0.3, 0.1, 0.6)
+YES, NO, UNSTATED = YesNoProbabilities(0.8, 0.1, 0.1), YesNoProbabilities(0.1, 0.8, 0.1), YesNoProbabilities(0.3, 0.1, 0.6)
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ YES, NO, UNSTATED = Judgement(0.8, 0.1, 0.1), Judgement(0.1, 0.8, 0.1), Judgemen
     ],
 )
 def test_these_ask_for_a_yes_or_no(question):
-    assert wanted(question) is AnswerType.YES_OR_NO
+    assert answer_type(question) is AnswerType.YES_OR_NO
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_these_ask_for_a_yes_or_no(question):
     ],
 )
 def test_these_only_open_like_one(question):
-    assert wanted(question) is not AnswerType.YES_OR_NO
+    assert answer_type(question) is not AnswerType.YES_OR_NO
 
 
 def test_a_negated_question_asks_the_same():
@@ -86,24 +86,8 @@ def test_silence_is_not_a_no(over, question):
 def test_the_end_of_a_very_long_passage_can_settle_it(readers, passage):
     filler = [f"Crate {number} was counted on a rainy day." for number in range(150)]
     long = passage("Depot", [*filler, "The lighthouse keeper is called Ingrid Solberg."])
-    judged = judge("Is the lighthouse keeper called Ingrid Solberg?", [long], readers.main.generator)
-    assert judged.reading.text == "yes" and not judged.is_unstated
-
-
-@pytest.mark.parametrize(
-    ("question", "expected"),
-    [
-        ("Is Mira Holt Danish?", True),
-        ("Is Mira Sand a writer?", False),
-        ("Are Mira Holt and Bo Wu writers?", False),
-        ("Who is Mira Holt?", False),
-        ("Is the writer Bo Wu Danish?", False),
-        ("Can I keep a gun?", False),
-        ("Can I keep bees?", True),
-    ],
-)
-def test_a_gap_shows_only_in_a_text_about_the_subject(passage, question, expected):
-    assert is_about_one_found_thing(question, [passage("Mira Holt", NOTES["Mira Holt"])]) is expected
+    judged = yes_no_probabilities("Is the lighthouse keeper called Ingrid Solberg?", [long], readers.main.generator)
+    assert judged.reading.text == "yes" and judged.unstated < 0.2
 
 
 @given(st.lists(st.sampled_from([YES, NO, UNSTATED]), min_size=1))

@@ -28,7 +28,7 @@ def test_int8_agrees_with_the_torch_reference(settings):
         PRESET_READERS[settings.preset], settings.model_copy(update={"backend": "torch"})
     )
     for prompt in PROMPTS:
-        (ours,), (theirs,) = int8.generate(prompt, 20), reference.generate(prompt, 20)
+        ours, theirs = int8.generate(prompt, 20), reference.generate(prompt, 20)
         assert ours.text == theirs.text and ours.text in prompt
         assert ours.probability == pytest.approx(theirs.probability, abs=0.1)
         assert int8.count_tokens(prompt) == reference.count_tokens(prompt)
@@ -99,7 +99,7 @@ def test_the_batch_for_a_gpu_gives_each_pair_its_own_score(settings):
 
 
 def test_trees_predict_as_lightgbms_own_package_does(settings):
-    path = settings.weights_dir / "gate.txt.gz"
+    path = settings.weights_dir / "verifier.txt.gz"
     reference = lightgbm.Booster(model_str=gzip.decompress(path.read_bytes()).decode())
     rows = np.random.default_rng(0).normal(size=(reference.num_feature(), 50)).astype(np.float32).T
     rows[rows > 1] = np.nan

@@ -1,5 +1,5 @@
 import pytest
-from hoptrail.summarizer.gaps import found_so_far, missing
+from hoptrail.summarizer.abstention import unmentioned
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -152,18 +152,14 @@ def test_spelling_survives_the_model_s_alphabet(parts):
 
 
 @pytest.mark.parametrize(
-    ("question", "left", "ending"),
+    ("question", "missing"),
     [
-        ("Did Jon Berg like Glass Tide?", "Who?", "mentions Jon Berg."),
-        (QUESTION, "Where was Mira Hølt born?", "answers “Where was Mira Hølt born?”"),
-        ("What is the price of Glass Tide?", None, "gives the answer or mentions “price”."),
-        ("Which novel is Glass Tide?", None, "gives the answer."),
-        ("Can I borrow Glass Tide?", None, "gives the answer or mentions “borrow”."),
-        ("Should Bo Wu read Glass Tide?", None, "mentions Bo Wu."),
+        ("Did Jon Berg like Glass Tide?", "Jon Berg"),
+        ("What is the price or weight of Glass Tide?", "“price” or “weight”"),
+        ("Which novel is Glass Tide?", ""),
+        ("Can I borrow Glass Tide?", "“borrow”"),
+        ("Is Glass Tide cheap?", ""),
     ],
 )
-def test_an_abstention_names_what_is_missing(passage, question, left, ending):
-    novel, other = passage("Glass Tide", "Glass Tide is a novel."), passage("Salt", "Salt is a novel.")
-    assert missing(question, [novel], left) == f"No passage that was found {ending}"
-    assert found_so_far(question, [other, novel], []) == [novel]
-    assert found_so_far(question, [other, novel], [SubQuestion("?", "x", other.id)]) == [other]
+def test_an_abstention_names_only_what_no_passage_has(question, missing):
+    assert unmentioned(question, ["Glass Tide is a novel.", "Salt is cheap."]) == missing

@@ -72,7 +72,7 @@ def test_what_the_adapter_learned_survives_merging_and_conversion(adapter, setti
 
     def chances(name, **changes):
         generator = load_generator(str(name), settings.model_copy(update=changes))
-        return {said.text: said.probability for said in generator.generate(PROMPT, 10, 5)}
+        return {said.text: said.probability for said in generator.generate_each([PROMPT], 10, 5)[0]}
 
     merged = chances(adapter, backend="torch")
     assert merged == pytest.approx({text: chance(text) for text in merged}, abs=0.002)

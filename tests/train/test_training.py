@@ -1,6 +1,10 @@
 from hoptrail import Hoptrail
 
 
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def test_training_refits_every_shipped_weight_and_the_seed_decides_them(
     cli, sample_benchmark, settings, tmp_path
 ):
@@ -9,10 +13,10 @@ def test_training_refits_every_shipped_weight_and_the_seed_decides_them(
             "train", sample_benchmark, "--out", tmp_path / name, "--episodes", 100, "--readings", 16, *options
         )
         assert done.returncode == 0, done.stderr
-        return {path.name: path.read_bytes() for path in (tmp_path / name).iterdir()}
+        return contents(tmp_path / name)
 
     first = weights("first")
-    assert first.keys() == {path.name for path in settings.weights_dir.iterdir()} - {"summarizer"}
+    assert first.keys() == {path for path in contents(settings.weights_dir) if path.parts[0] != "summarizer"}
     assert weights("again", "--workers", 2) == first
     assert weights("other", "--seed", 1) != first
     found = Hoptrail.open(weights_dir=tmp_path / "first").search(

@@ -12,6 +12,7 @@ export function showAnswer(answer) {
     element("p", { className: "headline", dir: "auto" }, answer.answer ?? "No answer"),
     answer.answer === null ? element("p", { className: "quiet" }, "The corpus does not seem to say.") : confidence(answer),
     answer.explanation === null ? status("Explaining…", true) : explanation(answer),
+    ...answer.conflicts.map(conflict),
     facts(answer.steps.map((step) => [step.question, step.answer])),
     facts(answer.values.map((value) => [`${value.subject}, ${value.attribute}`, value.text])),
     element("p", { className: "quiet" }, `${counted(answer.hops, "hop")} · ${seconds.toFixed(1)} s`),
@@ -44,6 +45,11 @@ function explanation({ explanation: text, evidence }) {
     return element("span", { className: "citation" }, "\u00a0", element("a", link, piece));
   });
   return element("p", { className: "explanation", dir: "auto" }, ...pieces);
+}
+
+function conflict({ answer, evidence }) {
+  const places = new Set(evidence.map(({ source, title }) => source ?? title));
+  return element("p", { className: "conflict", dir: "auto" }, `${[...places].join(", ")} says otherwise: `, element("strong", {}, answer));
 }
 
 function facts(pairs) {
