@@ -16,9 +16,9 @@ from hoptrail.runtime.trees import Trees
 
 REVIEW_WEIGHTS = "review.txt.gz"
 
-# The cross-encoder was taught questions of one hop, and deserves more trust there than the trees give it.
+# On one hop, the cross-encoder carries over to unfamiliar documents better than the trees do.
 # Chosen on tuning questions over syllabi and held-back ones over papers.
-_ONE_HOP_WEIGHT = 0.3
+_ONE_HOP_WEIGHT = 0.8
 
 
 @dataclass(frozen=True)

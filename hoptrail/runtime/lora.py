@@ -20,6 +20,7 @@ from hoptrail.runtime.threads import model_threads
 Example = TypeVar("Example")
 
 _LARGEST_GRADIENT = 1.0
+_PAIRS_AT_ONCE = 6
 
 
 class Lora(ABC, Generic[Example]):
@@ -119,17 +120,27 @@ class CrossEncoderLora(Lora[Sequence[tuple[str, str]]]):
 
     auto_class, task, rank = "AutoModelForSequenceClassification", None, 16
 
-    def _losses(self, examples: Sequence[Sequence[tuple[str, str]]]) -> Iterator[torch.Tensor]:
+    def __init__(self, name: str, seed: int, settings: Settings) -> None:
+        super().__init__(name, seed, settings, every_layer=True)
+        self._model.set_attn_implementation("eager")  # quicker than the fused kernel on short pairs
         # bfloat16 is emulated, and so slower, on a processor without it.
-        halved = self.device == "cuda" or torch.cpu._is_avx512_bf16_supported()
-        for group in examples:
-            inputs = self._tokenizer(
-                *map(list, zip(*group, strict=True)),
-                padding=True,
-                truncation=True,
-                max_length=MAX_PAIR_TOKENS,
-                return_tensors="pt",
-            )
-            with torch.autocast(self.device, torch.bfloat16, enabled=halved):
-                logits = self._model(**inputs.to(self.device)).logits
-            yield -logits.float().flatten().log_softmax(0)[0]
+        self._halved = self.device == "cuda" or torch.cpu._is_avx512_bf16_supported()
+        for weight in self._model.parameters() if self._halved else ():
+            if not weight.requires_grad:
+                weight.data = weight.data.bfloat16()
+
+    def _losses(self, examples: Sequence[Sequence[tuple[str, str]]]) -> Iterator[torch.Tensor]:
+        pairs = [pair for group in examples for pair in group]
+        # Pairs of like length go together, as padding costs as much as text.
+        order = torch.tensor([len(query + text) for query, text in pairs]).argsort(stable=True)
+        scores = torch.cat([self._scores([pairs[at] for at in part]) for part in order.split(_PAIRS_AT_ONCE)])
+        groups = scores[order.argsort()].split([len(group) for group in examples])
+        yield -torch.stack([group.log_softmax(0)[0] for group in groups]).sum()
+
+    def _scores(self, pairs: Sequence[tuple[str, str]]) -> torch.Tensor:
+        inputs = self._tokenizer(
+            pairs, padding=True, truncation=True, max_length=MAX_PAIR_TOKENS, return_tensors="pt"
+        )
+        with torch.autocast(self.device, torch.bfloat16, enabled=self._halved):
+            scores: torch.Tensor = self._model(**inputs.to(self.device)).logits
+        return scores.float().flatten()

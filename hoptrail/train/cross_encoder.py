@@ -18,7 +18,7 @@ from hoptrail.train.reviews import cheap_loop
 Group = list[tuple[str, str]]
 """Queries with passages. The first pair is relevant, and the rest are not."""
 
-_NEGATIVES, _BATCH, _PEAK_RATE = 5, 4, 6e-4
+_NEGATIVES, _BATCH, _PEAK_RATE = 3, 6, 6e-4
 
 
 def hard_negatives(settings: Settings, scratch: Path, episode: Episode) -> Group:
@@ -41,7 +41,7 @@ def fit_cross_encoder(
     """Write a LoRA adapter, fitted with a listwise loss in one pass over the groups."""
     from hoptrail.runtime.lora import CrossEncoderLora  # torch would slow the start of every command
 
-    lora = CrossEncoderLora(CROSS_ENCODER, seed, settings, every_layer=True)
+    lora = CrossEncoderLora(CROSS_ENCODER, seed, settings)
     order, steps = random.Random(seed).sample(groups, len(groups)), math.ceil(len(groups) / _BATCH)
     for step in tracked(range(steps), progress, "Tuning the cross-encoder", steps):
         lora.step(order[step * _BATCH : (step + 1) * _BATCH], learning_rate(_PEAK_RATE, step, steps))

@@ -130,9 +130,9 @@ class Training:
         self._review(shuffled[searched:][:reviewed], scratch)
 
     def _cross_encoder(self, episodes: Sequence[Episode], scratch: Path) -> None:
-        """Documents are what the published model knows least, so they get half of the lessons."""
+        """Documents are what the published model knows least, so they get two thirds of the episodes."""
         documents = [episode for episode in episodes if episode.parts]
-        others = [episode for episode in episodes if not episode.parts][: len(documents) or None]
+        others = [episode for episode in episodes if not episode.parts][: len(documents) // 2 or None]
         work = partial(hard_negatives, per_worker(self.settings, self.workers), scratch)
         groups = list(filter(None, self._each("Mining hard negatives", work, [*documents, *others])))
         fit_cross_encoder(groups, self.settings, self.seed, self.progress, scratch / CROSS_ENCODER_ADAPTER)
