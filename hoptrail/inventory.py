@@ -2,7 +2,7 @@
 
 from hoptrail.core.addresses import is_url
 from hoptrail.core.settings import EXTRACTOR, Settings
-from hoptrail.reader.loading import generator_names, named_form
+from hoptrail.reader.loading import generator_name, named_form
 from hoptrail.runtime.cross_encoder import CROSS_ENCODER, CROSS_ENCODER_ADAPTER
 from hoptrail.runtime.embedder import TEACHER
 from hoptrail.runtime.encoder import AUTO_CHOICE, STATIC_CHOICE, lasting_choice, load_encoder, recorded_name
@@ -30,8 +30,7 @@ def prepare_models(
     if read:
         revisions[EXTRACTOR] = prepared(EXTRACTOR, "extractor")
     if read and not settings.reader_model:
-        for name in generator_names(settings):
-            revisions[name] = prepared(name, "generator")
+        revisions[generator_name(settings)] = prepared(generator_name(settings), "generator")
     if read and (own := settings.reader_model) and not is_url(own):
         revisions[own] = prepared(own, *named_form(own, settings))
     if read and explain:

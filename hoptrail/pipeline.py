@@ -12,7 +12,7 @@ from hoptrail.core.limits import check_question
 from hoptrail.core.passage import Passage
 from hoptrail.core.settings import Settings
 from hoptrail.core.trail import Retrieval, Trail
-from hoptrail.evidence.selector import EvidenceSelector
+from hoptrail.evidence.selector import EvidenceSelector, evidence_of
 from hoptrail.prediction import Predictor
 from hoptrail.question.analysis import AnalyzedQuestion, analyze
 from hoptrail.question.blanks import fitted_to_blank
@@ -123,7 +123,9 @@ class Pipeline:
     ) -> tuple[Evidence, ...]:
         if reading.text is None:
             return self.selector.closest(question.text, passages)
-        return self.selector.select(question.text, passages, reading.text, reading.values) if passages else ()
+        if reading.working:
+            return evidence_of(reading.values, passages)
+        return self.selector.select(question.text, passages, reading.text, reading.values)
 
 
 def _explanation(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import nan
 
 from hoptrail.compute.operations import compute
 from hoptrail.compute.tables import compute_over_rows
@@ -49,7 +50,7 @@ class Predictor:
                 trail = _with_counterpart(chain.trail, counterpart)
                 known = [p for p in read if p.candidate.chain.passages == trail.passages]
                 other = best(
-                    known or self._verified(ChainReadings(chain.question, chain.idf, trail, self.readers))
+                    known or self._verified(ChainReadings(chain.question, found, trail, self.readers))
                 )
                 if other and other.is_credible and counterpart.prevails:
                     return other, []
@@ -63,12 +64,12 @@ class Predictor:
             if computation.reading.text is None:
                 return
             hops = tuple(Hop.of(passage, question.text, Via.ROW) for passage in computation.passages)
-            trail = replace(found.trails[0], passages=computation.passages, hops=hops)
+            trail = Trail(computation.passages, hops, confidence=nan, weakest=nan, unexplained=nan)
             computed = {Source.COMPUTED: [computation.reading]}
-            yield ChainReadings(question, found.idf, trail, self.readers, readings=computed)
+            yield ChainReadings(question, found, trail, self.readers, readings=computed)
         read: list[ChainReadings] = []
         for trail in found.trails:
-            read.append(ChainReadings(question, found.idf, trail, self.readers, tuple(read)))
+            read.append(ChainReadings(question, found, trail, self.readers, tuple(read)))
             yield read[-1]
 
     def _verified(self, chain: ChainReadings) -> list[Prediction]:
@@ -78,7 +79,10 @@ class Predictor:
             chain.readings[Source.COMPUTED] = [exact]
         if Source.COMPUTED not in chain.readings:
             chain.read()
-            if is_settled(predictions := self.verify(answer_candidates(chain))):
+            # A user's own reader gives no probabilities, so it is always checked.
+            if not self.readers.has_own_reader and is_settled(
+                predictions := self.verify(answer_candidates(chain))
+            ):
                 return predictions
             chain.get_second_opinions()
         return self.verify(answer_candidates(chain))

@@ -36,8 +36,8 @@ relayctl init --dir {home}
     "office.md": "# Office\n\nThe car park has 40 spaces. Staff get a bicycle allowance of £30 a month.",
     "visitors.md": "# Visitors\n\nVisitors are welcome on weekdays. The car park has 55 spaces.",
     "parking-policy-2021.md": "# Parking policy 2021\n\nA parking permit costs £90.",
-    "parking-policy-2024.md": "# Parking policy 2024\n\nThis policy replaces the 2021 policy. A permit costs £120.",
-    "crew.csv": "Name,Team,Salary\nAda Finch,Deck,300\nBo Marsh,Galley,200\nCy Reed,Deck,500\nDi Lake,Engine,400\n",
+    "parking-policy-2024.md": "# Parking policy 2024\n\nThis replaces the 2021 policy. A permit costs £120.",
+    "crew.csv": "Name,Team,Salary\nAda Finch,Deck,300\nBo Marsh,Galley,200\nCy Reed,Deck,500\n",
 }
 
 
@@ -89,7 +89,10 @@ def test_rows_are_counted_and_cited(ask):
 
 @pytest.mark.parametrize(
     ("question", "price"),
-    [("How much does a parking permit cost?", "£120"), ("How much did a parking permit cost in 2021?", "£90")],
+    [
+        ("How much does a parking permit cost?", "£120"),
+        ("How much did a parking permit cost in 2021?", "£90"),
+    ],
 )
 def test_the_version_in_force_answers(ask, question, price):
     answer = ask(question, explain=False)

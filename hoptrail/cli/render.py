@@ -46,7 +46,11 @@ def answer_view(answer: Answer) -> RenderableType:
         Group(headline, explanation) if answer.explanation else headline,
         *([_section("Steps", _numbered(steps, "{}."))] if steps else []),
         *([_section("Values", Group(*values))] if values else []),
-        *([_section("Other documents say", Group(*map(_conflict, answer.conflicts)))] if answer.conflicts else []),
+        *(
+            [_section("Other documents say", Group(*map(_conflict, answer.conflicts)))]
+            if answer.conflicts
+            else []
+        ),
         *_trail(answer),
         *([_section("Sources", sources)] if answer.evidence else []),
     )
@@ -68,7 +72,9 @@ def search_view(result: SearchResult) -> RenderableType:
 
 
 def _conflict(conflict: Conflict) -> Group:
-    return Group(plain(conflict.answer, "bold yellow"), *(_source(e, conflict.answer) for e in conflict.evidence))
+    return Group(
+        plain(conflict.answer, "bold yellow"), *(_source(e, conflict.answer) for e in conflict.evidence)
+    )
 
 
 def _set(result: SearchResult) -> list[RenderableType]:

@@ -47,10 +47,10 @@ def weights(
         bool, typer.Option("--loop-only", help="Fit the retriever's weights, and copy the others.")
     ] = False,
     tune: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Questions to calibrate on. Default: some held back.")
+        Path | None, typer.Option(metavar="FILE", help="Questions to check the verifier's calibration on.")
     ] = None,
     episodes: Annotated[int, typer.Option(min=1, help="Searches to learn from, for each file.")] = 2200,
-    readings: Annotated[int, typer.Option(min=1, help="How many of the searches are also read.")] = 800,
+    readings: Annotated[int, typer.Option(min=1, help="Questions that the preset's reader reads.")] = 430,
     seed: Seed = 0,
     workers: Workers = 1,
 ) -> None:

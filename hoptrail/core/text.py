@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import sentencex
 import Stemmer
@@ -17,6 +17,8 @@ WORD = re.compile(r"[^\W_]+(?:[\u0300-\u036f]+[^\W_]*)*")
 ASIDE = r"\((?:[^()]|\([^()]*\))*\)"
 """Brackets with their contents, which may have brackets of their own."""
 YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
+STEP_NUMBER = re.compile(r"\d+\) ")
+"""How a passage starts an item of a numbered list."""
 BLANK = re.compile(r"(?<!\w)_{3,}(?!\w)")
 STOP_WORDS = frozenset(
     re.findall(
@@ -77,3 +79,8 @@ def trimmed(text: str, start: int, end: int) -> Span:
     piece = text[start:end]
     start += len(piece) - len(piece.lstrip())
     return start, start + len(piece.strip())
+
+
+def enumerated(items: Sequence[str], conjunction: str = "and") -> str:
+    """Join items as "A, B and C"."""
+    return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -1,5 +1,6 @@
 """Choosing the sentences that support an answer."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -57,7 +58,7 @@ class EvidenceSelector:
         chances = self.scorer.chances(Case(question, passages, None)) if passages else {}
         asked = analyze(question).terms
         ranked = sorted((s for s in chances if s.text), key=lambda s: (len(s.terms & asked), chances[s]))
-        return tuple(map(_cited, ranked[-1:]))
+        return tuple(_cited(s.passage, s.index) for s in ranked[-1:])
 
     def select(
         self, question: str, passages: Sequence[Passage], answer: str | None, values: Sequence[Value] = ()
@@ -76,7 +77,8 @@ class EvidenceSelector:
         stating = [sentence for sentence in case.all if sentence.has_answer]
         if stating and chosen.isdisjoint(stating):
             chosen.add(max(stating, key=scores.__getitem__))
-        return tuple(_cited(s) for s in case.all if s in chosen or any(_holds(s, value) for value in values))
+        cited = (s for s in case.all if s in chosen or _holds(s.passage, s.index, values))
+        return tuple(_cited(s.passage, s.index) for s in cited)
 
 
 @cache
@@ -95,12 +97,20 @@ def _nearest_to_claim(sentences: Sequence[Sentence], case: Case) -> list[Sentenc
     return [sentence for sentence in sentences if shared[sentence] == most][:_MOST_NEAREST]
 
 
-def _holds(sentence: Sentence, value: Value) -> bool:
-    start, end = sentence.passage.sentences[sentence.index]
-    return sentence.passage.id == value.passage_id and start < value.end and value.start < end
+def evidence_of(values: Sequence[Value], passages: Sequence[Passage]) -> tuple[Evidence, ...]:
+    """Cite the sentences that hold some values, and no others."""
+    by_passage = defaultdict(list)
+    for value in values:
+        by_passage[value.passage_id].append(value)
+    sentences = ((passage, index) for passage in passages for index in range(len(passage.sentences)))
+    return tuple(_cited(p, index) for p, index in sentences if _holds(p, index, by_passage[p.id]))
 
 
-def _cited(sentence: Sentence) -> Evidence:
-    p = sentence.passage
-    start, end = p.sentences[sentence.index]
-    return Evidence(p.id, p.title, sentence.index, sentence.text, start, end, p.source, p.section, p.page)
+def _holds(passage: Passage, sentence: int, values: Sequence[Value]) -> bool:
+    start, end = passage.sentences[sentence]
+    return any(passage.id == value.passage_id and start < value.end and value.start < end for value in values)
+
+
+def _cited(p: Passage, sentence: int) -> Evidence:
+    start, end = p.sentences[sentence]
+    return Evidence(p.id, p.title, sentence, p.sentence(sentence), start, end, p.source, p.section, p.page)

@@ -22,8 +22,6 @@ class AnswerCandidate:
     """What a reader said."""
     reading: Reading
     """What a user would be given."""
-    is_quotation: bool = False
-    """Whether it is a whole sentence, offered in case the short answer is doubtful."""
 
     @property
     def text(self) -> str:
@@ -32,7 +30,7 @@ class AnswerCandidate:
     @property
     def is_sentence(self) -> bool:
         """Whether a user gets the sentence, or the steps, around what was said."""
-        return self.is_quotation or (self.chain.question.is_open and self.reading.text != self.text)
+        return self.chain.question.is_open and self.reading.text != self.text
 
     @cached_property
     def home(self) -> tuple[Passage, Span]:
@@ -53,37 +51,31 @@ class AnswerCandidate:
 def answer_candidates(chain: ChainReadings) -> list[AnswerCandidate]:
     shown: dict[tuple[str, ...], AnswerCandidate] = {}
     for core in _proposed(chain):
-        for candidate in _forms(chain, core):
-            text = candidate.reading.text or ""
-            shown.setdefault(tuple(word for word in words(text) if word not in _ARTICLES), candidate)
+        candidate = AnswerCandidate(chain, core, _shaped(core, chain) if core.kind == "span" else core)
+        text = candidate.reading.text or ""
+        shown.setdefault(tuple(word for word in words(text) if word not in _ARTICLES), candidate)
     return list(shown.values())
 
 
 def _proposed(chain: ChainReadings) -> Iterator[Reading]:
     """The extractor cannot say yes or no, and it is only a witness for a user's own reader."""
-    is_witness = chain.question.answer_type is AnswerType.YES_OR_NO or not chain.readers.small
+    is_witness = chain.question.answer_type is AnswerType.YES_OR_NO or chain.readers.has_own_reader
     for source, readings in chain.readings.items():
         if source in (Source.COMPUTED, Source.MAIN) or not is_witness:
             likely = [r for at, r in enumerate(readings) if not at or r.confidence >= _LEAST_PROBABILITY]
             yield from (reading for reading in likely if reading.text)
 
 
-def _forms(chain: ChainReadings, core: Reading) -> Iterator[AnswerCandidate]:
-    question, candidate = chain.question, AnswerCandidate(chain, core, core)
-    if core.kind != "span":
-        yield candidate
-        return
-    passage, span = candidate.home
-    # A chain of several passages singles one thing out, and a row's sentence is all of its cells.
-    is_prose = len((chain.earlier or [chain])[0].passages) == 1 == len(chain.passages) and not passage.row
-    if question.is_open:
-        steps = as_procedure(core, passage, span) if question.is_how_to else None
-        yield replace(candidate, reading=steps or (core if passage.row else as_sentence(core, passage, span)))
-    elif question.wants_whole_date:
-        yield replace(candidate, reading=with_whole_date(core, chain.passages))
-    elif question.wants_several or (is_prose and question.answer_type is AnswerType.PERSON):
-        yield replace(candidate, reading=with_its_list(core, passage, span, question.terms))
-    else:
-        yield candidate
-    if is_prose and question.answer_type is AnswerType.ANYTHING:
-        yield replace(candidate, reading=as_sentence(core, passage, span), is_quotation=True)
+def _shaped(core: Reading, chain: ChainReadings) -> Reading:
+    question = chain.question
+    passage, span = home_of(core.text or "", question.terms, chain.passages)
+    if question.is_how_to and (procedure := as_procedure(core, passage, span)):
+        return procedure
+    if question.is_open and not passage.row:  # a row's sentence is all of its cells
+        return as_sentence(core, passage, span)
+    if question.wants_whole_date:
+        return with_whole_date(core, chain.passages)
+    # A chain of several passages singles one person out.
+    if question.wants_several or (question.answer_type is AnswerType.PERSON and len(chain.passages) == 1):
+        return with_its_list(core, passage, span, question.terms)
+    return core

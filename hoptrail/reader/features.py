@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from math import nan
+from math import isnan, nan
+from statistics import fmean
 
 from hoptrail.core.dates import find_dates
 from hoptrail.core.quantities import NUMBER_WORDS
-from hoptrail.core.subjects import held_terms, subject, token_f1
+from hoptrail.core.settings import Preset
+from hoptrail.core.subjects import held_terms, mentions, names, subject, token_f1
 from hoptrail.core.text import WORD, term, terms, words
 from hoptrail.question.answer_type import AnswerType
 from hoptrail.reader.candidates import AnswerCandidate
+from hoptrail.reader.flan import FlanReader
 from hoptrail.reader.readings import ChainReadings, Source
 from hoptrail.runtime.cross_encoder import CrossEncoder
 from hoptrail.runtime.embedder import Vectors
@@ -23,13 +26,14 @@ VERIFIER = Features[AnswerCandidate]()
 @VERIFIER
 def answerability(c: AnswerCandidate) -> float:
     """The main reader's chance that the chain has an answer."""
-    return _answerability(c.chain, Source.MAIN)
+    readings = c.chain.readings.get(Source.MAIN)
+    return nan if not readings or readings[0].answerability is None else readings[0].answerability
 
 
 @VERIFIER
 def probability(c: AnswerCandidate) -> float:
     """The main reader's probability for its own answer, times that answer's overlap with this one."""
-    return nan if _answerability(c.chain, Source.MAIN) is nan else _support(c, Source.MAIN)
+    return nan if isnan(answerability(c)) else _support(c, Source.MAIN)
 
 
 @VERIFIER
@@ -37,18 +41,6 @@ def main_agreement(c: AnswerCandidate) -> float:
     """Its overlap with the main reader's answer."""
     readings = c.chain.readings.get(Source.MAIN)
     return token_f1(c.text, readings[0].text or "") if readings else nan
-
-
-@VERIFIER
-def last_hop_answerability(c: AnswerCandidate) -> float:
-    """The small generator's chance that the last passage answers the last sub-question."""
-    return _answerability(c.chain, Source.LAST_HOP)
-
-
-@VERIFIER.contrasted
-def last_hop_support(c: AnswerCandidate) -> float:
-    """Its expected overlap with that generator's answer."""
-    return _support(c, Source.LAST_HOP)
 
 
 @VERIFIER.contrasted
@@ -67,8 +59,7 @@ def last_hop_span_support(c: AnswerCandidate) -> float:
 def mean_support(c: AnswerCandidate) -> float:
     """Its mean expected overlap with the answers of all who were asked. The main reader counts twice."""
     sources = [source for source in (Source.MAIN, *c.chain.readings) if source in c.chain.readings]
-    is_known = _answerability(c.chain, Source.MAIN) is not nan
-    return sum(_support(c, source) for source in sources) / len(sources) if is_known else nan
+    return nan if isnan(answerability(c)) else fmean(_support(c, source) for source in sources)
 
 
 @VERIFIER
@@ -76,6 +67,14 @@ def earlier_agreement(c: AnswerCandidate) -> float:
     """Its overlap with the main reader's answers from the likelier chains."""
     earlier = (r for chain in c.chain.earlier for r in chain.readings.get(Source.MAIN, ()))
     return max((token_f1(c.text, reading.text or "") for reading in earlier), default=nan)
+
+
+@VERIFIER
+def earlier_rival(c: AnswerCandidate) -> float:
+    """The retriever's confidence in a likelier chain from which the main reader gave another answer."""
+    earlier = [(chain, r) for chain in c.chain.earlier for r in chain.readings.get(Source.MAIN, ())]
+    rivals = (chain.trail.confidence * (1 - token_f1(c.text, r.text)) for chain, r in earlier if r.text)
+    return max(rivals, default=0)
 
 
 @VERIFIER
@@ -99,16 +98,22 @@ def step_agreement(c: AnswerCandidate) -> float:
 
 
 @VERIFIER
-def computed_confidence(c: AnswerCandidate) -> float:
-    """How sure a computation is of the values that it took."""
-    return c.core.confidence if Source.COMPUTED in c.chain.readings else nan
+def computed_margin(c: AnswerCandidate) -> float:
+    """The extractor's least log-odds for the values of a computation over passages."""
+    return c.core.confidence if Source.COMPUTED in c.chain.readings and not c.core.working else nan
+
+
+@VERIFIER
+def fit_of_cells(c: AnswerCandidate) -> float:
+    """How well the cells of a computation over rows account for the question."""
+    return c.core.confidence if c.core.working else nan
 
 
 @VERIFIER
 def large_reader(c: AnswerCandidate) -> float:
-    """Whether the main reader is another model than the small generator."""
-    readers = c.chain.readers
-    return not readers.small or getattr(readers.main, "generator", None) is not readers.small.generator
+    """Whether the main reader is any other than the `fast` preset's."""
+    main = c.chain.readers.main
+    return not isinstance(main, FlanReader) or main.preset is not Preset.FAST
 
 
 @VERIFIER
@@ -142,6 +147,27 @@ def weakest_passage(c: AnswerCandidate) -> float:
 
 
 @VERIFIER
+def any_chain(c: AnswerCandidate) -> float:
+    """The retriever's chance that one of the likeliest chains is right."""
+    return nan if c.core.working else sum(trail.confidence for trail in c.chain.found.trails)
+
+
+@VERIFIER
+def named_passages(c: AnswerCandidate) -> float:
+    """How many of the passages the question names."""
+    if c.core.working:
+        return nan
+    return sum(any(any(mentions(name, c.chain.question.text)) for name in names(p)) for p in c.chain.passages)
+
+
+@VERIFIER
+def bridged(c: AnswerCandidate) -> float:
+    """The share of the chain's hops that a name leads across."""
+    is_sequence = c.chain.passages[1:] and not c.chain.question.is_side_by_side and not c.core.working
+    return len(c.chain.decomposition.bridges) / (len(c.chain.passages) - 1) if is_sequence else nan
+
+
+@VERIFIER
 def chain_rank(c: AnswerCandidate) -> float:
     """How many chains were read before."""
     return len(c.chain.earlier)
@@ -162,14 +188,23 @@ def unexplained(c: AnswerCandidate) -> float:
 @VERIFIER
 def missing_share(c: AnswerCandidate) -> float:
     """The share of the question, by idf, for which the chain has no word or synonym."""
-    return sum(_missing(c.chain, _chain_text(c)).values()) / (sum(c.chain.idf.values()) or 1)
+    return sum(_missing(c.chain, _chain_text(c)).values()) / (sum(c.chain.found.idf.values()) or 1)
 
 
 @VERIFIER
 def missing_from_sentence(c: AnswerCandidate) -> float:
     """The same share, for the answer's sentence and the other passages."""
     others = (passage.titled_text for passage in c.chain.passages if passage is not c.home[0])
-    return sum(_missing(c.chain, " ".join([c.sentence, *others])).values()) / (sum(c.chain.idf.values()) or 1)
+    return sum(_missing(c.chain, " ".join([c.sentence, *others])).values()) / (
+        sum(c.chain.found.idf.values()) or 1
+    )
+
+
+@VERIFIER
+def missing_everywhere(c: AnswerCandidate) -> float:
+    """The greatest idf of a word that all of the likeliest chains lack."""
+    read = " ".join(passage.titled_text for trail in c.chain.found.trails for passage in trail.passages)
+    return max(_missing(c.chain, read).values(), default=0)
 
 
 @VERIFIER
@@ -182,7 +217,9 @@ def rarest_missing(c: AnswerCandidate) -> float:
 def missing_name(c: AnswerCandidate) -> float:
     """The summed idf of the names and numbers that the chain lacks."""
     later = WORD.findall(c.chain.question.text)[1:]
-    return sum(c.chain.idf[w] for w in _missing(c.chain, _chain_text(c)) if w in later and not w.islower())
+    return sum(
+        c.chain.found.idf[w] for w in _missing(c.chain, _chain_text(c)) if w in later and not w.islower()
+    )
 
 
 @VERIFIER
@@ -195,11 +232,10 @@ def other_modifier(c: AnswerCandidate) -> float:
     return max((missing.get(word, 0) for word, head in asked if term(head) in modified), default=0)
 
 
-@VERIFIER.contrasted
-def focus_nearby(c: AnswerCandidate) -> float:
-    """How much of what is asked for the answer's sentence has."""
-    asked = set(map(term, c.chain.question.focus))
-    return len(asked.intersection(terms(c.sentence))) / len(asked) if asked else nan
+@VERIFIER
+def offers_options(c: AnswerCandidate) -> float:
+    """Whether the question offers options, between which Flan-T5 often refuses to choose."""
+    return c.chain.question.answer_type is AnswerType.OPTION
 
 
 @VERIFIER
@@ -233,12 +269,6 @@ def is_yes_or_no(c: AnswerCandidate) -> float:
 
 
 @VERIFIER
-def is_sentence(c: AnswerCandidate) -> float:
-    """Whether a user gets the sentence or the steps around it."""
-    return c.is_sentence
-
-
-@VERIFIER
 def from_row(c: AnswerCandidate) -> float:
     """Whether its passage is a row of a table."""
     return c.home[0].row is not None
@@ -247,10 +277,10 @@ def from_row(c: AnswerCandidate) -> float:
 @VERIFIER
 def ungrounded(c: AnswerCandidate) -> float:
     """The share of its words that are in neither the passages nor the question."""
-    if c.core.kind != "generated":
+    if c.core.kind == "yes_no" or Source.COMPUTED in c.chain.readings:
         return 0
     said, held = _in_digits(words(c.text)), _in_digits(words(f"{_chain_text(c)} {c.chain.question.text}"))
-    return len(said - held) / len(said) if said else 1
+    return len(said - held) / len(said) if said else nan
 
 
 @VERIFIER
@@ -307,11 +337,6 @@ def length(c: AnswerCandidate) -> float:
     return len(words(c.reading.text or ""))
 
 
-def _answerability(chain: ChainReadings, source: Source) -> float:
-    readings = chain.readings.get(source)
-    return nan if not readings or readings[0].answerability is None else readings[0].answerability
-
-
 def _support(c: AnswerCandidate, source: Source) -> float:
     if source not in c.chain.readings:
         return nan
@@ -344,8 +369,9 @@ def _missing(chain: ChainReadings, text: str) -> dict[str, float]:
     def vectors(some: Sequence[str]) -> Vectors:
         return embedder.word_vectors[[embedder.row(word) for word in some]]
 
-    lacking = [word for word in chain.idf if term(word) not in held]
+    lacking = [word for word in chain.found.idf if term(word) not in held]
     cosines = (vectors(lacking) @ vectors(WORD.findall(text)).T).max(axis=1, initial=0)
     return {
-        word: chain.idf[word] * (1 - float(cosine)) for word, cosine in zip(lacking, cosines, strict=True)
+        word: chain.found.idf[word] * (1 - float(cosine))
+        for word, cosine in zip(lacking, cosines, strict=True)
     }

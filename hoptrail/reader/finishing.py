@@ -7,7 +7,7 @@ from dataclasses import replace
 from hoptrail.core.answer import Reading, SubQuestion, Value
 from hoptrail.core.passage import Passage, Span
 from hoptrail.core.subjects import token_f1
-from hoptrail.core.text import terms
+from hoptrail.core.text import enumerated, terms
 from hoptrail.question.answer_type import AnswerType
 from hoptrail.reader.candidates import AnswerCandidate
 from hoptrail.reader.readings import ChainReadings
@@ -21,7 +21,7 @@ _SAME_ITEM = 0.7
 
 def finished(candidate: AnswerCandidate) -> Reading:
     reading, question = candidate.reading, candidate.chain.question
-    if reading.kind in ("span", "generated") and not candidate.is_quotation:
+    if reading.kind in ("span", "generated") and not candidate.is_sentence:
         if question.wants_several:
             reading = _as_list(candidate)
         elif question.answer_type is AnswerType.PERSON and reading.text != candidate.text:
@@ -56,8 +56,7 @@ def _as_list(candidate: AnswerCandidate) -> Reading:
             items.append(re.sub(r"^The ", "the ", item) if items else item)
     if len(items) == 1:
         return reading
-    joined = f"{', '.join(items[:-1])} and {items[-1]}"
-    return Reading(joined, "list", values=tuple(values), items=tuple(items))
+    return Reading(enumerated(items), "list", values=tuple(values), items=tuple(items))
 
 
 def _other_items(candidate: AnswerCandidate) -> Iterator[Value]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from hoptrail.core.answer import NO_READING, Reading
 from hoptrail.core.passage import Passage
+from hoptrail.core.settings import Preset
 from hoptrail.question.analysis import analyze
 from hoptrail.question.answer_type import AnswerType
 from hoptrail.reader.condenser import Condenser
@@ -21,22 +22,26 @@ _HOPELESS_BELOW = 0.15
 @dataclass(frozen=True)
 class FlanReader:
     generator: LocalGenerator
-    condenser: Condenser | None
+    condenser: Condenser
+    preset: Preset
 
     def read(self, question: str, passages: Sequence[Passage]) -> Reading:
-        shown = self.condenser.condensed(question, passages) if self.condenser else passages
+        # The clause model knows chains of encyclopedia leads. From other prose it often drops the answer.
+        shown = self.condenser.condensed(question, passages) if passages[1:] else passages
         if analyze(question).answer_type is AnswerType.YES_OR_NO:
             return self._yes_or_no(question, dict(zip(passages, shown, strict=True)))
         asked = flan_prompts(question, shown, self.generator.window, self.generator.count_tokens)
-        readings = [(self._answer(prompt, passages), weight) for prompt, weight in asked]
+        # Shown two passages and asked to choose between them, it often refuses.
+        least = 0 if analyze(question).answer_type is AnswerType.OPTION else _HOPELESS_BELOW
+        readings = [(self._answer(prompt, passages, least), weight) for prompt, weight in asked]
         return max(readings, key=lambda pair: (pair[0].answerability or 0) * pair[1])[0]
 
-    def _answer(self, prompt: str, passages: Sequence[Passage]) -> Reading:
+    def _answer(self, prompt: str, passages: Sequence[Passage], least: float) -> Reading:
         said, (refusal,) = self.generator.generate_watching(prompt, ANSWER_TOKENS, [UNANSWERABLE])
         answerability = 1 - refusal
         if said.text != UNANSWERABLE:
             probability = min(1.0, said.probability / max(answerability, said.probability))
-        elif answerability >= _HOPELESS_BELOW:
+        elif answerability >= least:
             said, _ = self.generator.generate_watching(prompt, ANSWER_TOKENS, [UNANSWERABLE], forbid=True)
             probability = said.probability
         else:

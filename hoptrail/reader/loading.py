@@ -4,7 +4,7 @@ from functools import cache
 
 from hoptrail.core.addresses import is_url
 from hoptrail.core.errors import ModelError
-from hoptrail.core.settings import EXTRACTOR, PRESET_READERS, Preset, Settings
+from hoptrail.core.settings import EXTRACTOR, PRESET_READERS, Settings
 from hoptrail.reader.condenser import load_condenser
 from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.reader.flan import FlanReader
@@ -22,24 +22,25 @@ _INT8_TYPES = frozenset(["t5", "mt5", "bert", "roberta", "distilbert"])
 
 
 def load_readers(settings: Settings, own: Reader | None = None) -> Readers:
-    """Load the preset's readers, or those that check a user's own."""
-    main, small = (own, None) if own else _generators(settings)
+    """Load the main reader, unless the user has an object of their own, and the models that check it."""
     extractive = ExtractiveReader(load_extractor(EXTRACTOR, settings))
     cross_encoder = load_cross_encoder(settings.weights_dir, settings)
-    return Readers(main, small, extractive, cross_encoder, load_embedder(settings))
+    return Readers(
+        _main_reader(settings) if own is None else own, extractive, cross_encoder, load_embedder(settings)
+    )
 
 
-def generator_names(settings: Settings) -> tuple[str, str]:
-    """Name the small generator, and the main one."""
-    return PRESET_READERS[Preset.FAST], str(settings.adapter or PRESET_READERS[settings.preset])
+def generator_name(settings: Settings) -> str:
+    return str(settings.adapter or PRESET_READERS[settings.preset])
 
 
 @cache
-def _generators(settings: Settings) -> tuple[Reader, FlanReader | None]:
+def _main_reader(settings: Settings) -> Reader:
     if settings.reader_model:
-        return load_named(settings.reader_model, settings), None
-    small, main = (load_generator(name, settings) for name in generator_names(settings))
-    return FlanReader(main, load_condenser(settings)), FlanReader(small, None)
+        return load_named(settings.reader_model, settings)
+    return FlanReader(
+        load_generator(generator_name(settings), settings), load_condenser(settings), settings.preset
+    )
 
 
 def load_named(name: str, settings: Settings) -> Reader:

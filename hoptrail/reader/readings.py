@@ -1,13 +1,13 @@
 """What the readers say of one chain."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from hoptrail.core.answer import Reading, SubQuestion
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage
-from hoptrail.core.trail import Trail
+from hoptrail.core.trail import Retrieval, Trail
 from hoptrail.question.analysis import AnalyzedQuestion
 from hoptrail.reader.extractive import ExtractiveReader, Findings
 from hoptrail.reader.flan import FlanReader
@@ -20,19 +20,20 @@ from hoptrail.runtime.embedder import Embedder
 @dataclass(frozen=True)
 class Readers:
     main: Reader
-    small: FlanReader | None
-    """It reads the last hop again. None with a user's own reader, whose answers alone count."""
     extractive: ExtractiveReader
     cross_encoder: CrossEncoder
     embedder: Embedder
+
+    @property
+    def has_own_reader(self) -> bool:
+        """Whether the main reader is a user's own. It gives no probabilities, and only its answers count."""
+        return not isinstance(self.main, FlanReader)
 
 
 class Source(Enum):
     COMPUTED = auto()
     MAIN = auto()
     """The main reader, on the chain."""
-    LAST_HOP = auto()
-    """The small generator, on the last passage and what is left of the question."""
     SPAN = auto()
     """The extractor, on the chain."""
     LAST_HOP_SPAN = auto()
@@ -44,7 +45,7 @@ class ChainReadings:
     """Filled in as the readers are asked."""
 
     question: AnalyzedQuestion
-    idf: Mapping[str, float]
+    found: Retrieval
     trail: Trail
     readers: Readers
     earlier: Sequence["ChainReadings"] = ()
@@ -69,15 +70,12 @@ class ChainReadings:
         self.readings[Source.MAIN] = [self.readers.main.read(self.question.text, list(self.passages))]
 
     def get_second_opinions(self) -> None:
-        """Ask the extractor, and put the last hop to it and to the small generator on its own."""
-        parts, last = self.decomposition, self.passages[-1:]
+        """Ask the extractor the question, and each sub-question with its own passage."""
+        parts = self.decomposition
         self._extract(Source.SPAN, self.question.text, self.passages)
         if not (parts.bridges and parts.asks_more):
             return
-        self._extract(Source.LAST_HOP_SPAN, parts.rest, last)
-        if self.readers.small:
-            hint = "" if parts.steps else f" (Hint: this is about {parts.bridges[-1]}.)"
-            self.readings[Source.LAST_HOP] = [self.readers.small.read(parts.rest + hint, last)]
+        self._extract(Source.LAST_HOP_SPAN, parts.rest, self.passages[-1:])
         for step in parts.steps:
             passage = next(p for p in self.passages if p.id == step.passage_id)
             self.step_findings.append((step, self.readers.extractive.find(step.question, [passage])))

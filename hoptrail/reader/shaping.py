@@ -8,14 +8,13 @@ from itertools import takewhile
 from hoptrail.core.answer import Reading, Value
 from hoptrail.core.dates import find_dates
 from hoptrail.core.passage import Passage, Span
-from hoptrail.core.text import terms
+from hoptrail.core.text import STEP_NUMBER, terms
 
 _LONGEST_SENTENCE_CHARS = 600
 _NAME = r"(?:the )?[A-ZÀ-Þ][\w'’-]*(?: (?:of |de |van |von )?[A-ZÀ-Þ][\w'’-]*)*"
 _NAMES = re.compile(rf"{_NAME}(?:, {_NAME})*,? and {_NAME}")
 _BETWEEN_ITEMS = re.compile(r",? and |[,;] ")
 _PARAGRAPH = re.compile(r"[^\n](?:(?!\n\n).)*", re.DOTALL)
-_NUMBER = re.compile(r"\d+\) ")
 
 
 def home_of(answer: str, asked: Set[str], passages: Sequence[Passage]) -> tuple[Passage, Span]:
@@ -42,8 +41,8 @@ def as_procedure(reading: Reading, passage: Passage, span: Span) -> Reading | No
     blocks = [block.span() for block in _PARAGRAPH.finditer(passage.text)]
     texts = [passage.text[start:end] for start, end in blocks]
     at = max(place for place, (start, _) in enumerate(blocks) if start <= span[0])
-    at += texts[at].endswith(":") and at + 1 < len(texts) and not _NUMBER.match(texts[at])
-    numbered = [place for place, text in enumerate(texts) if _NUMBER.match(text)]
+    at += texts[at].endswith(":") and at + 1 < len(texts) and not STEP_NUMBER.match(texts[at])
+    numbered = [place for place, text in enumerate(texts) if STEP_NUMBER.match(text)]
     if at not in numbered:
         follows_colon = at > 0 and texts[at - 1].endswith(":")
         return replace(reading, text=texts[at]) if follows_colon else None
@@ -55,7 +54,7 @@ def as_procedure(reading: Reading, passage: Passage, span: Span) -> Reading | No
     last = starts[-1] + (texts[starts[-1]].endswith(":") and starts[-1] + 1 < len(texts))
     spans = [(blocks[a][0], blocks[b - 1][1]) for a, b in zip(starts, [*starts[1:], last + 1], strict=True)]
     steps = tuple(Value(passage.title, "step", passage.text[a:b], passage.id, a, b) for a, b in spans)
-    items = tuple(_NUMBER.sub("", step.text, count=1) for step in steps)
+    items = tuple(STEP_NUMBER.sub("", step.text, count=1) for step in steps)
     return Reading("\n".join(step.text for step in steps), "list", values=steps, items=items)
 
 

@@ -11,9 +11,8 @@ from hoptrail.runtime.trees import Trees
 
 VERIFIER_WEIGHTS = "verifier.txt.gz"
 
-# All three were chosen on tuning questions over syllabi and HotpotQA, and on held-back training questions.
-_SURE_ABOVE, _ABSTAIN_BELOW = 0.7, 0.35
-_WORTH_OF_QUOTATION = 0.7
+# Both were chosen on tuning questions over syllabi and HotpotQA, and on held-back training questions.
+_SURE_ABOVE, _ABSTAIN_BELOW = 0.75, 0.35
 
 
 @dataclass(frozen=True)
@@ -28,11 +27,6 @@ class Prediction:
     @property
     def is_likely(self) -> bool:
         return self.confidence > 0.5
-
-    @property
-    def worth(self) -> float:
-        """A sentence is more often right than a few words of it, and less useful."""
-        return self.confidence * (_WORTH_OF_QUOTATION if self.candidate.is_quotation else 1)
 
 
 @dataclass(frozen=True)
@@ -49,7 +43,7 @@ class Verifier:
 
 
 def best(predictions: Iterable[Prediction]) -> Prediction | None:
-    return max(predictions, key=lambda prediction: (prediction.is_credible, prediction.worth), default=None)
+    return max(predictions, key=lambda prediction: prediction.confidence, default=None)
 
 
 def is_settled(predictions: Iterable[Prediction]) -> bool:

@@ -13,8 +13,8 @@ from hoptrail.retriever.chain import Candidate, Chain
 from hoptrail.retriever.sets import PassageSet, find_set
 from hoptrail.retriever.versions import Version, other_versions
 
-# Each costs a pass of the generator. Chosen on held-back training questions.
-_CHAINS_READ = 3
+# On held-back training questions, a third gains nothing for its pass of the generator.
+_CHAINS_READ = 2
 _ROWS_SHOWN = 16
 _RIVAL_SHARE_OF_BEST = 0.25
 

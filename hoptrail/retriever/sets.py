@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from hoptrail.core.passage import Passage
-from hoptrail.core.text import WORD, split_sentences, term, terms
+from hoptrail.core.text import STEP_NUMBER, WORD, split_sentences, term, terms
 from hoptrail.index.bm25 import Query
 from hoptrail.index.corpus import Corpus
 from hoptrail.index.formats.cutting import LONGEST_LEAD_IN, PRONOUN
@@ -41,7 +41,6 @@ _NEUTRAL = frozenset(
         table sheet file work belong based located include contain exist make made place got"""
     )
 )
-_STEP = re.compile(r"\d+\) ")
 _ABSENT = re.compile(r"[\W0]*|no|none|false|n/a", re.IGNORECASE)
 
 
@@ -197,7 +196,7 @@ def _list_set(question: Question, match: Match) -> PassageSet | None:
         is_whole &= len(lead_in) <= LONGEST_LEAD_IN  # a longer one is not repeated
     elif (
         is_asked and len(paragraphs) >= _FEWEST_BARE_ITEMS and max(map(len, paragraphs)) <= _LONGEST_ITEM
-    ) or (analyze(question.text).is_how_to and any(map(_STEP.match, paragraphs))):
+    ) or (analyze(question.text).is_how_to and any(map(STEP_NUMBER.match, paragraphs))):
         parts, is_whole = _run(corpus, match.number, by_lead_in=False)
     else:
         return None

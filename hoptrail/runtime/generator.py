@@ -120,7 +120,7 @@ class Int8Generator(LocalGenerator):
         return len(self._tokenizer.encode(text).ids)
 
     def _tokens(self, text: str) -> list[str]:
-        return list(map(self._tokenizer.id_to_token, self._tokenizer.encode(text).ids))
+        return [str(self._tokenizer.id_to_token(token)) for token in self._tokenizer.encode(text).ids]
 
     def _decoded(self, tokens: list[str]) -> str:
         ids = map(self._tokenizer.token_to_id, tokens)

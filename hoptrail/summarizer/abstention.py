@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from hoptrail.core.answer import Answer, Evidence, Explanation
+from hoptrail.core.answer import Answer, Evidence, Explanation, Hop, RankedPassage
 from hoptrail.core.names import name_spans
 from hoptrail.core.phrasing import as_inverted
-from hoptrail.core.text import WORD, term, terms
+from hoptrail.core.text import WORD, enumerated, term, terms
 from hoptrail.summarizer.extractive import excerpt, uncited
 
 _MOST_LISTED, _QUOTED_WORDS = 3, 30
@@ -15,7 +15,8 @@ _MOST_LISTED, _QUOTED_WORDS = 3, 30
 def explain_abstention(question: str, answer: Answer) -> Explanation:
     if not answer.evidence:
         return Explanation("No passage matches the question.", "abstention", ())
-    shown = (*answer.chain, *answer.passages, *(answer.set.passages if answer.set else ()))
+    members = answer.set.passages if answer.set else ()
+    shown: list[Hop | RankedPassage] = [*answer.chain, *answer.passages, *members]
     texts = [" ".join(filter(None, (p.source, p.title, p.section, p.text))) for p in shown]
     missing = unmentioned(question, texts)
     opening = (
@@ -33,8 +34,7 @@ def unmentioned(question: str, texts: Sequence[str]) -> str:
     absent = [name for name in named if len(name) > 1 and held.isdisjoint(terms(name)) and terms(name)]
     absent = [name for name in absent if not any(name != other and name in other for other in absent)]
     absent = absent or [f"“{word}”" for word in WORD.findall(asked) if term(word) and term(word) not in held]
-    listed = list(dict.fromkeys(absent))[:_MOST_LISTED]
-    return " or ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
+    return enumerated(list(dict.fromkeys(absent))[:_MOST_LISTED], "or")
 
 
 def _closest(evidence: Evidence) -> str:

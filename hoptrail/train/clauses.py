@@ -9,10 +9,10 @@ from hoptrail.core.settings import Settings
 from hoptrail.core.subjects import mentions
 from hoptrail.eval.examples import Example
 from hoptrail.question.analysis import analyze
+from hoptrail.reader import clause_features as features
 from hoptrail.reader.clause_features import CLAUSE_NAMES, Clause, Draft, clause_rows
 from hoptrail.reader.clauses import is_aside
 from hoptrail.reader.condenser import CLAUSE_WEIGHTS
-from hoptrail.reader import clause_features as features
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.threads import model_threads
 from hoptrail.train.table import Table

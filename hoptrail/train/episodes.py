@@ -126,6 +126,12 @@ def make_episodes(
     return episodes
 
 
+def tuning_episodes(examples: Sequence[Example], builder: Builder) -> list[Episode]:
+    """Each question as it is written, over an index of the file's own paragraphs, which this builds."""
+    builder.build_from(d for p in pool(examples).values() for d in as_documents(p, Setting.POOLED))
+    return [Episode(e.question, frozenset(), builder.path, True, UNSEEN, e.answers) for e in examples]
+
+
 def without_case_or_punctuation(question: str, filler: str = "") -> str:
     return " ".join(re.sub(r"[^\w\s]", filler, question.lower()).split())
 

@@ -15,11 +15,12 @@ from typing import Any
 from hoptrail.core.errors import InputError
 from hoptrail.core.settings import Preset, Settings
 from hoptrail.core.tasks import Progress, Result, Task, task_map, tracked
+from hoptrail.eval.answers import RIGHT_ABOVE, calibration_error
 from hoptrail.eval.benchmarks import read_benchmark
 from hoptrail.eval.examples import Example
 from hoptrail.index.build import Builder
 from hoptrail.index.sources import check_sources
-from hoptrail.reader.verifier import VERIFIER_WEIGHTS
+from hoptrail.reader.verifier import VERIFIER_WEIGHTS, Verifier
 from hoptrail.retriever.review import REVIEW_WEIGHTS
 from hoptrail.retriever.scoring import CHAIN_WEIGHTS, STEP_WEIGHTS
 from hoptrail.runtime.cross_encoder import CROSS_ENCODER_ADAPTER
@@ -31,7 +32,7 @@ from hoptrail.train.composed import compose
 from hoptrail.train.corpora import all_paragraphs
 from hoptrail.train.cross_encoder import fit_cross_encoder, hard_negatives
 from hoptrail.train.documents import DocumentSet
-from hoptrail.train.episodes import FOLDS, UNSEEN, Episode, Indexes, make_episodes
+from hoptrail.train.episodes import FOLDS, UNSEEN, Episode, Indexes, make_episodes, tuning_episodes
 from hoptrail.train.evidence import fit_evidence
 from hoptrail.train.reviews import REVIEW_OPTIONS, review_table
 from hoptrail.train.steps import STEP_OPTIONS, step_table, without_easy_negatives
@@ -67,12 +68,14 @@ class Training:
         benchmarks: Sequence[Path],
         documents: Sequence[Path],
         haystack: Sequence[Path],
+        tune: Path | None,
         out: Path,
         loop_only: bool = False,
     ) -> None:
         """Write the weights to `out`, once all of them are fitted. `loop_only` copies the readers' own."""
         check_sources(haystack)
         files = [labelled_examples(path) for path in benchmarks]
+        tuning = [example for example in labelled_examples(tune) if any(example.answers)] if tune else []
         sets = [
             DocumentSet.read(path, math.ceil(_DOCUMENT_SHARE * self.episodes_per_file), self.seed)
             for path in documents
@@ -88,6 +91,8 @@ class Training:
                 fit_evidence(list(chain(*files)), self.settings, self.seed, self.progress, scratch)
                 fit_clauses(list(chain(*files)), self.settings, self.seed, scratch)
                 self._verifier(self._verifier_questions(unseen, sets, scratch), scratch)
+            if tuning:
+                self._check_verifier(tuning, scratch)
             for weights in filter(Path.is_file, scratch.iterdir()):
                 shutil.copyfile(weights, out / weights.name)
             shutil.copytree(scratch / CROSS_ENCODER_ADAPTER, out / CROSS_ENCODER_ADAPTER, dirs_exist_ok=True)
@@ -168,9 +173,23 @@ class Training:
         return [*with_near_misses(large), *with_near_misses(small)]
 
     def _verifier(self, questions: Sequence[TrainingQuestion], scratch: Path) -> None:
+        table = with_own_readers(Table.joined(self._read(questions, scratch)))
+        self._fit(scratch / VERIFIER_WEIGHTS, table, VERIFIER_OPTIONS)
+
+    def _check_verifier(self, tuning: Sequence[Example], scratch: Path) -> None:
+        """Log how well the likeliest answers to the tuning questions are calibrated."""
+        episodes = tuning_episodes(tuning, self._builder(scratch / "tuning"))[: self.readings]
+        tables = self._read([TrainingQuestion(e, preset=self.settings.preset) for e in episodes], scratch)
+        model = Verifier.load(scratch).model
+        scored = (zip(model.predict(table.rows), table.labels > RIGHT_ABOVE, strict=True) for table in tables)
+        outcomes = [max(answers, default=(0.0, False)) for answers in scored]
+        log.info(
+            "Calibration error on %d tuning questions: %.3f.", len(outcomes), calibration_error(outcomes)
+        )
+
+    def _read(self, questions: Sequence[TrainingQuestion], scratch: Path) -> list[Table]:
         work = partial(verifier_table, per_worker(self.settings, self.workers), scratch)
-        table = Table.joined(self._each("Reading", work, questions))
-        self._fit(scratch / VERIFIER_WEIGHTS, with_own_readers(table), VERIFIER_OPTIONS)
+        return self._each("Reading", work, questions)
 
     def _each(self, stage: str, work: Callable[[Task], Result], items: Sequence[Task]) -> list[Result]:
         return list(tracked(task_map(self.workers)(work, items), self.progress, stage, len(items)))

@@ -36,19 +36,20 @@ from hoptrail.train.episodes import Episode
 from hoptrail.train.reviews import cheap_loop
 from hoptrail.train.table import Table
 
-_FOR = """answerability probability main_agreement last_hop_answerability last_hop_support span_support
+_FOR = """answerability probability main_agreement span_support
     last_hop_span_support mean_support earlier_agreement span_margin step_margin step_agreement
-    computed_confidence passage_relevance sentence_relevance chain_confidence weakest_passage focus_nearby
-    fits_answer_type"""
+    computed_margin fit_of_cells passage_relevance sentence_relevance chain_confidence weakest_passage
+    fits_answer_type any_chain bridged"""
 _AGAINST = """chain_rank unexplained missing_share missing_from_sentence rarest_missing missing_name
-    other_modifier ungrounded echoes_question is_step_answer last_hop_support_behind_best
+    other_modifier ungrounded echoes_question is_step_answer
     span_support_behind_best mean_support_behind_best sentence_relevance_behind_best
-    focus_nearby_behind_best"""
+    earlier_rival missing_everywhere"""
 # Chosen by cross-validation on the training questions. The constraints carry over to unfamiliar documents.
 VERIFIER_OPTIONS = {
     "objective": "cross_entropy",
-    "num_iterations": 400,
-    "learning_rate": 0.03,
+    "num_iterations": 700,
+    "learning_rate": 0.04,
+    "extra_trees": True,
     "num_leaves": 10,
     "min_data_in_leaf": 40,
     "feature_fraction": 0.4,
@@ -56,14 +57,11 @@ VERIFIER_OPTIONS = {
     "monotone_constraints": [(name in _FOR.split()) - (name in _AGAINST.split()) for name in VERIFIER.names],
 }
 
-_OF_FLAN_ALONE = (
-    "answerability",
-    "probability",
-    "mean_support",
-    "last_hop_answerability",
-    "last_hop_support",
-)
-_NEAR_MISS_CHAINS, _OWN_READER_WEIGHT, _PLAUSIBLE_ABOVE = 2, 0.3, 0.55
+_OF_FLAN_ALONE = ("answerability", "probability", "mean_support")
+_OWN_READER_WEIGHT, _PLAUSIBLE_ABOVE = 0.3, 0.55
+# At full weight, they make the verifier too doubtful of ordinary questions.
+_NEAR_MISS_WEIGHT = 0.25
+_PRESET_WEIGHTS = {Preset.ACCURATE: 2, Preset.FAST: 1}
 
 
 class NearMiss(Enum):
@@ -116,8 +114,7 @@ def retrieved(settings: Settings, scratch: Path, asked: TrainingQuestion) -> Ret
     if not (changed := _near_miss(asked, beam, settings)):
         return None
     *_, beam = loop.gather(changed, Deadline())
-    found = retrieval(changed.text, beam, DEFAULT_TOP)
-    return replace(found, trails=found.trails[:_NEAR_MISS_CHAINS])
+    return retrieval(changed.text, beam, DEFAULT_TOP)
 
 
 def read_table(settings: Settings, scratch: Path, asked: TrainingQuestion, found: Retrieval | None) -> Table:
@@ -125,17 +122,24 @@ def read_table(settings: Settings, scratch: Path, asked: TrainingQuestion, found
     if found:
         readers = load_readers(settings.model_copy(update={"weights_dir": scratch, "preset": asked.preset}))
         Predictor(readers, recorder.score).predict(analyze(found.result.question), found, Deadline())
-    return Table.of(
-        VERIFIER.names, recorder.blocks, list(map(asked.label, recorder.seen)), asked.episode.fold
-    )
+    labels = list(map(asked.label, recorder.seen))
+    table = Table.of(VERIFIER.names, recorder.blocks, labels, asked.episode.fold)
+    weight = _PRESET_WEIGHTS[asked.preset] * (_NEAR_MISS_WEIGHT if asked.near_miss else 1)
+    return replace(table, weights=table.weights * weight)
 
 
 def with_own_readers(table: Table) -> Table:
     """Add the main reader's answers again as a user's own reader would give them, without probabilities."""
-    own = table.where(table.rows[:, table.names.index("main_agreement")] == 1)
-    rows = own.rows.copy()
-    rows[:, [at for at, name in enumerate(table.names) if name.startswith(_OF_FLAN_ALONE)]] = np.nan
-    return Table.joined([table, replace(own, rows=rows, weights=own.weights * _OWN_READER_WEIGHT)])
+    column = table.names.index
+    is_checked = ~np.isnan(table.rows[:, column("span_margin")])
+    own = table.where(is_checked & (table.rows[:, column("main_agreement")] == 1))
+    own.rows[:, [at for at, name in enumerate(table.names) if name.startswith(_OF_FLAN_ALONE)]] = np.nan
+    own = replace(own, weights=own.weights * _OWN_READER_WEIGHT)
+    # Flan-T5 seldom answers from memory, and a chat model often does.
+    remembered = own.where(own.rows[:, column("is_yes_or_no")] == 0)
+    remembered.rows[:, column("ungrounded")] = 1
+    remembered.rows[:, column("span_support")] = 0
+    return Table.joined([table, own, replace(remembered, labels=0 * remembered.labels)])
 
 
 def _near_miss(asked: TrainingQuestion, beam: Beam, settings: Settings) -> Question | None:

@@ -1,8 +1,9 @@
 import pytest
 
 from hoptrail.evidence.selector import EvidenceSelector
-from hoptrail.reader.generative import GenerativeReader
+from hoptrail.reader.condenser import load_condenser
 from hoptrail.reader.flan import FlanReader
+from hoptrail.reader.generative import GenerativeReader
 from hoptrail.reader.spans import snap
 from hoptrail.runtime.generator import Generation, load_generator
 
@@ -63,7 +64,10 @@ def test_an_option_label_is_no_answer_to_a_question_without_options(passage):
 @pytest.mark.parametrize("backend", ["ctranslate2", "torch"])
 def test_one_pass_gives_the_answer_and_its_answerability(settings, passage, backend):
     generator = load_generator("google/flan-t5-base", settings.model_copy(update={"backend": backend}))
-    read, route = FlanReader(generator, None).read, passage("API", "The route for posts is /users/{id}/posts.")
+    read, route = (
+        FlanReader(generator, load_condenser(settings), settings.preset).read,
+        passage("API", "The route for posts is /users/{id}/posts."),
+    )
     stated, lacking = read("What is the route for posts?", [route]), read("Who founded Oslo?", [route])
     assert stated.text == "/users/{id}/posts" and stated.answerability > 0.8
     assert lacking.answerability < 0.3
@@ -73,7 +77,12 @@ def test_one_pass_gives_the_answer_and_its_answerability(settings, passage, back
 
 @pytest.mark.parametrize(
     ("said", "span"),
-    [("\ufffdmain>", "<main>"), ("\ufffdривет мир", "Привет мир"), ("\ufffdid\ufffd", "{id}"), ("\ufffdtag", "tag")],
+    [
+        ("\ufffdmain>", "<main>"),
+        ("\ufffdривет мир", "Привет мир"),  # noqa: RUF001
+        ("\ufffdid\ufffd", "{id}"),
+        ("\ufffdtag", "tag"),
+    ],
 )
 def test_characters_that_the_model_lacks_come_from_the_passage(said, span):
     assert snap(said, ["Put Привет мир and {id} in the <main> tag."]) == span

@@ -11,7 +11,11 @@ NOTES = {
     "Gifts": "Gifts from suppliers must be declared in the register. Cash may never be accepted.",
     "Working hours": "The working week is 37 hours. You may work from home for up to three days a week.",
 }
-YES, NO, UNSTATED = YesNoProbabilities(0.8, 0.1, 0.1), YesNoProbabilities(0.1, 0.8, 0.1), YesNoProbabilities(0.3, 0.1, 0.6)
+YES, NO, UNSTATED = (
+    YesNoProbabilities(0.8, 0.1, 0.1),
+    YesNoProbabilities(0.1, 0.8, 0.1),
+    YesNoProbabilities(0.3, 0.1, 0.6),
+)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +90,9 @@ def test_silence_is_not_a_no(over, question):
 def test_the_end_of_a_very_long_passage_can_settle_it(readers, passage):
     filler = [f"Crate {number} was counted on a rainy day." for number in range(150)]
     long = passage("Depot", [*filler, "The lighthouse keeper is called Ingrid Solberg."])
-    judged = yes_no_probabilities("Is the lighthouse keeper called Ingrid Solberg?", [long], readers.main.generator)
+    judged = yes_no_probabilities(
+        "Is the lighthouse keeper called Ingrid Solberg?", [long], readers.main.generator
+    )
     assert judged.reading.text == "yes" and judged.unstated < 0.2
 
 

@@ -1,10 +1,9 @@
 import pytest
-from hoptrail.summarizer.abstention import unmentioned
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hoptrail.core.answer import SubQuestion
 from hoptrail.runtime.generator import Generation
+from hoptrail.summarizer.abstention import unmentioned
 from hoptrail.summarizer.check import Claim, claims, invented, supported
 from hoptrail.summarizer.facts import Fact, parsed, written
 from hoptrail.summarizer.summarizer import Summarizer

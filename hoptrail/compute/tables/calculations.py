@@ -8,6 +8,7 @@ from hoptrail.compute.tables.cells import Cell
 from hoptrail.core.answer import Reading
 from hoptrail.core.passage import Passage
 from hoptrail.core.quantities import COUNT, Quantity, Unit, written
+from hoptrail.core.text import enumerated
 from hoptrail.question.wording import Unsure
 
 _MOST_TERMS_SHOWN = 6
@@ -33,7 +34,7 @@ def computed(text: str, cells: Sequence[Cell], working: str, items: Sequence[str
 def listed(items: Sequence[str], cells: Sequence[Cell], working: str) -> Computation:
     if len(items) == 1:
         return computed(items[0], cells, working)
-    result = computed(f"{', '.join(items[:-1])} and {items[-1]}", cells, working, items)
+    result = computed(enumerated(items), cells, working, items)
     return replace(result, reading=replace(result.reading, kind="list"))
 
 

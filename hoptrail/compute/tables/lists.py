@@ -9,11 +9,10 @@ from hoptrail.compute.tables.calculations import Computation, computed, listed
 from hoptrail.compute.tables.cells import Cell
 from hoptrail.core.passage import Passage
 from hoptrail.core.quantities import unit_named
-from hoptrail.core.text import terms
+from hoptrail.core.text import STEP_NUMBER, terms
 from hoptrail.question.analysis import AnalyzedQuestion
 from hoptrail.question.wording import Unsure, has
 
-_NUMBER = re.compile(r"(\d+)\) ")
 _ITEM_END = re.compile(r"[,;](?: and| or)?$")
 # The text does not mark where a list of whole sentences ends.
 _CONFIDENCE_OF_SENTENCES = 0.6
@@ -46,9 +45,9 @@ def compute_over_list(
         if is_whole_list and has(r"\ball\b", question.text):
             raise Unsure
         return None
-    is_numbered = bool(_NUMBER.match(items[0].text))
-    firsts = [item for item in items if not is_numbered or _NUMBER.match(item.text)]
-    names = [_ITEM_END.sub("", _NUMBER.sub("", item.text, count=1)) for item in firsts]
+    is_numbered = bool(STEP_NUMBER.match(items[0].text))
+    firsts = [item for item in items if not is_numbered or STEP_NUMBER.match(item.text)]
+    names = [_ITEM_END.sub("", STEP_NUMBER.sub("", item.text, count=1)) for item in firsts]
     working = f"The list has {len(names)} {'steps' if is_numbered and question.is_how_to else 'items'}."
     result = computed(str(len(names)), firsts, working, names) if counted else listed(names, items, working)
     are_sentences = items[0].text.endswith(".")
@@ -74,7 +73,7 @@ def _items(question: AnalyzedQuestion, paragraphs: Sequence[Cell]) -> tuple[str,
     if not paragraphs:
         return "", []
     lead_ins = [
-        at for at, p in enumerate(paragraphs[:-2]) if p.text.endswith(":") and not _NUMBER.match(p.text)
+        at for at, p in enumerate(paragraphs[:-2]) if p.text.endswith(":") and not STEP_NUMBER.match(p.text)
     ]
     ones = [at - 1 for at, p in enumerate(paragraphs) if p.text.startswith("1) ")]
     at = max(
@@ -82,9 +81,9 @@ def _items(question: AnalyzedQuestion, paragraphs: Sequence[Cell]) -> tuple[str,
     )
     lead_in = f"{paragraphs[0].passage.heading} {paragraphs[at].text if at >= 0 else ''}"
     first, *rest = paragraphs[at + 1 :]
-    if _NUMBER.match(first.text):
+    if STEP_NUMBER.match(first.text):
         steps = [first, *takewhile(lambda p: not p.text.startswith("1) "), rest)]
-        last = max(place for place, step in enumerate(steps) if _NUMBER.match(step.text))
+        last = max(place for place, step in enumerate(steps) if STEP_NUMBER.match(step.text))
         return lead_in, steps[: last + 1 + steps[last].text.endswith(":")]
     items = [first, *takewhile(lambda p: not p.text.endswith(":"), rest)]
     if first.text.endswith("."):
