@@ -14,6 +14,7 @@ from hoptrail.api import SAMPLE_PASSAGES
 from hoptrail.core.settings import Settings
 from hoptrail.index.build import Builder
 from hoptrail.index.documents import Document
+from hoptrail.reader.loading import load_readers
 from hoptrail.runtime.embedder import load_embedder
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -129,3 +130,8 @@ def browser():
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+
+
+@pytest.fixture(scope="session")
+def readers(settings):
+    return load_readers(settings)

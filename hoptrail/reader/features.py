@@ -16,11 +16,12 @@ from hoptrail.question.answer_type import AnswerType
 from hoptrail.reader.candidates import AnswerCandidate
 from hoptrail.reader.flan import FlanReader
 from hoptrail.reader.readings import ChainReadings, Source
-from hoptrail.runtime.cross_encoder import CrossEncoder
 from hoptrail.runtime.embedder import Vectors
 from hoptrail.runtime.trees import Features
 
 VERIFIER = Features[AnswerCandidate]()
+
+_DOUBTFUL_CHAIN = 0.2
 
 
 @VERIFIER
@@ -34,6 +35,12 @@ def answerability(c: AnswerCandidate) -> float:
 def probability(c: AnswerCandidate) -> float:
     """The main reader's probability for its own answer, times that answer's overlap with this one."""
     return nan if isnan(answerability(c)) else _support(c, Source.MAIN)
+
+
+@VERIFIER
+def word_probability(c: AnswerCandidate) -> float:
+    """The same for each word, as a long answer is improbable however sure the reader is."""
+    return float(probability(c) ** (1 / max(1, len(words(c.text)))))
 
 
 @VERIFIER
@@ -84,17 +91,16 @@ def span_margin(c: AnswerCandidate) -> float:
 
 
 @VERIFIER
-def step_margin(c: AnswerCandidate) -> float:
-    """The extractor's least log-odds that an earlier hop's passage answers that hop."""
-    return min((findings.margin for _, findings in c.chain.step_findings), default=nan)
+def unfounded_step(c: AnswerCandidate) -> float:
+    """Whether it is from a later passage, which a step reached by giving a role to the wrong person."""
+    return c.home[0] is not c.chain.passages[0] and c.chain.has_unfounded_step
 
 
 @VERIFIER
-def step_agreement(c: AnswerCandidate) -> float:
-    """The least overlap of an earlier hop's bridge with the extractor's answer to that hop."""
-    return min(
-        (token_f1(step.answer, found.best or "") for step, found in c.chain.step_findings), default=nan
-    )
+def stray_passage(c: AnswerCandidate) -> float:
+    """Whether it is from a later passage that no name leads to, in a doubtful chain."""
+    is_later = c.home[0] is not c.chain.passages[0]
+    return is_later and bridged(c) == 0 and c.chain.trail.confidence < _DOUBTFUL_CHAIN
 
 
 @VERIFIER
@@ -114,24 +120,6 @@ def large_reader(c: AnswerCandidate) -> float:
     """Whether the main reader is any other than the `fast` preset's."""
     main = c.chain.readers.main
     return not isinstance(main, FlanReader) or main.preset is not Preset.FAST
-
-
-@VERIFIER
-def passage_relevance(c: AnswerCandidate) -> float:
-    """The cross-encoder's score for the last passage and the last sub-question."""
-    if Source.COMPUTED in c.chain.readings:
-        return nan
-    asked, text = c.chain.decomposition.rest, c.chain.passages[-1].titled_text
-    return _relevance(c.chain.readers.cross_encoder, asked, text)
-
-
-@VERIFIER.contrasted
-def sentence_relevance(c: AnswerCandidate) -> float:
-    """The cross-encoder's score for the answer's sentence."""
-    if Source.COMPUTED in c.chain.readings:
-        return nan
-    asked = c.chain.decomposition.rest if c.home[0] is c.chain.passages[-1] else c.chain.question.text
-    return _relevance(c.chain.readers.cross_encoder, asked, c.sentence)
 
 
 @VERIFIER
@@ -340,7 +328,12 @@ def length(c: AnswerCandidate) -> float:
 def _support(c: AnswerCandidate, source: Source) -> float:
     if source not in c.chain.readings:
         return nan
-    return sum(r.confidence * token_f1(c.text, r.text or "") for r in c.chain.readings[source])
+    return sum(reading.confidence * _overlap(c, reading.text or "") for reading in c.chain.readings[source])
+
+
+def _overlap(c: AnswerCandidate, said: str) -> float:
+    """A sentence or a procedure agrees with any of its parts."""
+    return 1 if c.is_sentence and said and said in (c.reading.text or "") else token_f1(c.text, said)
 
 
 def _share_in_question(c: AnswerCandidate) -> float:
@@ -354,11 +347,6 @@ def _chain_text(c: AnswerCandidate) -> str:
 def _in_digits(said: Iterable[str]) -> set[str]:
     """A generator writes "4 months" for "four months"."""
     return {str(NUMBER_WORDS[word]) if word in NUMBER_WORDS else term(word) for word in said} - {""}
-
-
-@lru_cache(32)
-def _relevance(cross_encoder: CrossEncoder, query: str, text: str) -> float:
-    return cross_encoder.score([(query, text)])[0]
 
 
 @lru_cache(32)

@@ -11,7 +11,7 @@ from hoptrail.core.text import enumerated, terms
 from hoptrail.question.answer_type import AnswerType
 from hoptrail.reader.candidates import AnswerCandidate
 from hoptrail.reader.readings import ChainReadings
-from hoptrail.reader.shaping import split_items, with_its_list
+from hoptrail.reader.shaping import listed_names, split_items, with_its_list
 
 _SENTENCES_ASKED = 8
 # The extractor's log-odds and probability. Chosen on model-written plural questions.
@@ -24,8 +24,8 @@ def finished(candidate: AnswerCandidate) -> Reading:
     if reading.kind in ("span", "generated") and not candidate.is_sentence:
         if question.wants_several:
             reading = _as_list(candidate)
-        elif question.answer_type is AnswerType.PERSON and reading.text != candidate.text:
-            reading = replace(reading, kind="list", items=tuple(split_items(reading.text or "")))
+        elif question.answer_type is AnswerType.PERSON and (listed := listed_names(reading.text or "")):
+            reading = replace(reading, kind="list", items=tuple(listed))
     return _with_steps(reading, candidate.chain)
 
 

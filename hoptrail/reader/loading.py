@@ -11,7 +11,6 @@ from hoptrail.reader.flan import FlanReader
 from hoptrail.reader.generative import GenerativeReader
 from hoptrail.reader.protocol import Reader
 from hoptrail.reader.readings import Readers
-from hoptrail.runtime.cross_encoder import load_cross_encoder
 from hoptrail.runtime.embedder import load_embedder
 from hoptrail.runtime.extractor import load_extractor
 from hoptrail.runtime.generator import load_generator
@@ -24,10 +23,7 @@ _INT8_TYPES = frozenset(["t5", "mt5", "bert", "roberta", "distilbert"])
 def load_readers(settings: Settings, own: Reader | None = None) -> Readers:
     """Load the main reader, unless the user has an object of their own, and the models that check it."""
     extractive = ExtractiveReader(load_extractor(EXTRACTOR, settings))
-    cross_encoder = load_cross_encoder(settings.weights_dir, settings)
-    return Readers(
-        _main_reader(settings) if own is None else own, extractive, cross_encoder, load_embedder(settings)
-    )
+    return Readers(_main_reader(settings) if own is None else own, extractive, load_embedder(settings))
 
 
 def generator_name(settings: Settings) -> str:

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from hoptrail.core.answer import Reading, SubQuestion
+from hoptrail.core.answer import Reading
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage
 from hoptrail.core.trail import Retrieval, Trail
 from hoptrail.question.analysis import AnalyzedQuestion
-from hoptrail.reader.extractive import ExtractiveReader, Findings
+from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.reader.flan import FlanReader
 from hoptrail.reader.protocol import Reader
-from hoptrail.reader.steps import Decomposition, decompose
-from hoptrail.runtime.cross_encoder import CrossEncoder
+from hoptrail.reader.steps import Decomposition, decompose, is_unfounded
 from hoptrail.runtime.embedder import Embedder
 
 
@@ -21,7 +20,6 @@ from hoptrail.runtime.embedder import Embedder
 class Readers:
     main: Reader
     extractive: ExtractiveReader
-    cross_encoder: CrossEncoder
     embedder: Embedder
 
     @property
@@ -54,8 +52,6 @@ class ChainReadings:
     """Each source's answers, best first."""
     margins: dict[Source, float] = field(default_factory=dict)
     """The extractor's log-odds that there is an answer."""
-    step_findings: list[tuple[SubQuestion, Findings]] = field(default_factory=list)
-    """The extractor's own answers to the earlier hops."""
 
     @property
     def passages(self) -> Sequence[Passage]:
@@ -66,19 +62,21 @@ class ChainReadings:
         is_whole = self.question.is_side_by_side or Source.COMPUTED in self.readings
         return decompose(self.question.text, () if is_whole else self.passages, self.readers.extractive)
 
+    @cached_property
+    def has_unfounded_step(self) -> bool:
+        return any(
+            is_unfounded(step, self.passages, self.readers.extractive) for step in self.decomposition.steps
+        )
+
     def read(self) -> None:
         self.readings[Source.MAIN] = [self.readers.main.read(self.question.text, list(self.passages))]
 
     def get_second_opinions(self) -> None:
-        """Ask the extractor the question, and each sub-question with its own passage."""
+        """Ask the extractor the question, and the last sub-question with the last passage."""
         parts = self.decomposition
         self._extract(Source.SPAN, self.question.text, self.passages)
-        if not (parts.bridges and parts.asks_more):
-            return
-        self._extract(Source.LAST_HOP_SPAN, parts.rest, self.passages[-1:])
-        for step in parts.steps:
-            passage = next(p for p in self.passages if p.id == step.passage_id)
-            self.step_findings.append((step, self.readers.extractive.find(step.question, [passage])))
+        if parts.bridges and parts.asks_more:
+            self._extract(Source.LAST_HOP_SPAN, parts.rest, self.passages[-1:])
 
     def _extract(self, source: Source, question: str, passages: Sequence[Passage]) -> None:
         findings = self.readers.extractive.find(question, passages)

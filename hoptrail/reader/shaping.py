@@ -81,3 +81,8 @@ def split_items(text: str) -> list[str]:
     """Split "A, B and C". Without the "and", a comma may be that of "Topeka, Kansas"."""
     items = _BETWEEN_ITEMS.split(text)
     return items if " and " in text or len(items) > 2 else [text]
+
+
+def listed_names(text: str) -> list[str]:
+    """Return the names of a text that is nothing but a list of them."""
+    return split_items(text) if _NAMES.fullmatch(text) else []

@@ -23,6 +23,10 @@ from hoptrail.reader.extractive import ExtractiveReader
 _SAME_NAME = 0.6
 _SEARCHED_SENTENCES = 60
 _ASKING_NOTHING = frozenset(["who", "what", "which", "is", "was", "are", "were", "the", "of"])
+# Longer sub-questions are often cut at the wrong word, so the extractor's doubts of them mean little.
+_OF_A_ROLE = re.compile(r"Who is (?:the(?: [a-z]+){1,2} of .*|.*['’]s [a-z]+)\?")
+# The extractor's log-odds. Chosen on HotpotQA's tuning questions, and 2Wiki's and MuSiQue's training ones.
+_UNSTATED_BELOW, _STATED_ABOVE = -4.0, 10.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +62,17 @@ def decompose(question: str, passages: Sequence[Passage], reader: ExtractiveRead
             rest = rest[: span[0]] + bridge + rest[span[1] :]
         bridges.append(bridge)
     return Decomposition((*steps,), (*bridges,), rest if steps else question)
+
+
+def is_unfounded(step: SubQuestion, passages: Sequence[Passage], reader: ExtractiveReader) -> bool:
+    """Tell whether a step takes a novel's author for its translator: its passage names nobody, or another."""
+    if not _OF_A_ROLE.fullmatch(step.question):
+        return False
+    passage = next(p for p in passages if p.id == step.passage_id)
+    found = reader.find(step.question, [passage])
+    # A bridge that the text does not spell out may be that very person, under another name.
+    is_another = step.answer in passage.text and not token_f1(found.best or "", step.answer)
+    return found.margin < _UNSTATED_BELOW or (is_another and found.margin > _STATED_ABOVE)
 
 
 def _shared_names(question: str, passage: Passage, later: Sequence[Passage]) -> list[str]:

@@ -1,18 +1,26 @@
 """The chance that an answer is right, which decides when to stop reading and when to abstain."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from hoptrail.reader.candidates import AnswerCandidate
 from hoptrail.reader.features import VERIFIER
-from hoptrail.runtime.trees import Trees
+from hoptrail.runtime.trees import Matrix, Trees
 
 VERIFIER_WEIGHTS = "verifier.txt.gz"
 
 # Both were chosen on tuning questions over syllabi and HotpotQA, and on held-back training questions.
-_SURE_ABOVE, _ABSTAIN_BELOW = 0.75, 0.35
+_SURE_ABOVE, _ABSTAIN_BELOW = 0.8, 0.4
+# Near misses are commoner in training than in use. Chosen for calibration on held-back training questions.
+_BASE_RATE_LOG_ODDS = 0.35
+# These signs are too rare for the trees to learn. They start from these log-odds, and may correct them.
+_PRIORS = {"unfounded_step": -2.5, "stray_passage": -1.5}
 
 
 @dataclass(frozen=True)
@@ -37,9 +45,18 @@ class Verifier:
     def load(cls, folder: Path) -> Self:
         return cls(Trees.load(folder / VERIFIER_WEIGHTS, VERIFIER.names))
 
+    def chances(self, rows: Matrix) -> list[float]:
+        log_odds = _BASE_RATE_LOG_ODDS + prior_log_odds(rows) + self.model.log_odds(rows)
+        return [1 / (1 + math.exp(-odds)) for odds in log_odds]
+
     def score(self, candidates: Sequence[AnswerCandidate]) -> list[Prediction]:
-        chances = self.model.predict(VERIFIER.matrix(candidates)).tolist()
+        chances = self.chances(VERIFIER.matrix(candidates))
         return [Prediction(candidate, chance) for candidate, chance in zip(candidates, chances, strict=True)]
+
+
+def prior_log_odds(rows: Matrix) -> NDArray[np.float64]:
+    columns = [VERIFIER.names.index(name) for name in _PRIORS]
+    return rows[:, columns] @ np.array(list(_PRIORS.values()))
 
 
 def best(predictions: Iterable[Prediction]) -> Prediction | None:

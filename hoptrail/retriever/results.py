@@ -15,8 +15,7 @@ from hoptrail.retriever.versions import Version, other_versions
 
 # On held-back training questions, a third gains nothing for its pass of the generator.
 _CHAINS_READ = 2
-_ROWS_SHOWN = 16
-_RIVAL_SHARE_OF_BEST = 0.25
+_ROWS_SHOWN, _RIVALS_SEEN = 16, 3
 
 
 def retrieval(asked: str, beam: Beam, top: int) -> Retrieval:
@@ -97,13 +96,14 @@ def _trail(chain: Chain, beam: Beam) -> Trail:
 
 
 def _counterparts(beam: Beam, versions: Sequence[Version]) -> Iterator[Counterpart]:
-    """Yield the other versions of the best passages, and a close rival to the best from another file."""
+    """Yield the other versions of the best passages, and a rival that has as much of the question."""
     for version in versions:
         yield Counterpart(version.match.passage.id, version.other.passage, version.prevails)
     if versions or len(beam.best) != 1 or not is_from_file(best := beam.best.passages[0]):
         return
-    floor = _RIVAL_SHARE_OF_BEST * beam.ranking[0][1]
-    rivals = (m.passage for m, score in beam.ranking if score >= floor and m.passage.source != best.source)
+    needed = beam.best.matches[0].mask
+    ranked = (match for match, _ in beam.ranking[:_RIVALS_SEEN] if match.mask & needed == needed)
+    rivals = (match.passage for match in ranked if match.passage.source != best.source)
     if rival := next(rivals, None):
         yield Counterpart(best.id, rival, None)
         yield Counterpart(rival.id, best, None)

@@ -40,9 +40,10 @@ from hoptrail.train.table import Table
 from hoptrail.train.verifier import (
     VERIFIER_OPTIONS,
     TrainingQuestion,
+    drills,
+    for_fitting,
     verifier_table,
     with_near_misses,
-    with_own_readers,
 )
 
 # The later models are smaller, and their rows far slower to make, so they learn from some of the episodes.
@@ -170,18 +171,24 @@ class Training:
         random.Random(self.seed).shuffle(questions)
         large = [replace(question, preset=self.settings.preset) for question in questions[: self.readings]]
         small = [replace(question, preset=Preset.FAST) for question in questions[self.readings :]]
-        return [*with_near_misses(large), *with_near_misses(small)]
+        return [
+            *with_near_misses(large),
+            *with_near_misses(small),
+            *drills(unseen[::-1], questions, self.readings),
+        ]
 
     def _verifier(self, questions: Sequence[TrainingQuestion], scratch: Path) -> None:
-        table = with_own_readers(Table.joined(self._read(questions, scratch)))
+        table = for_fitting(Table.joined(self._read(questions, scratch)))
         self._fit(scratch / VERIFIER_WEIGHTS, table, VERIFIER_OPTIONS)
 
     def _check_verifier(self, tuning: Sequence[Example], scratch: Path) -> None:
         """Log how well the likeliest answers to the tuning questions are calibrated."""
         episodes = tuning_episodes(tuning, self._builder(scratch / "tuning"))[: self.readings]
         tables = self._read([TrainingQuestion(e, preset=self.settings.preset) for e in episodes], scratch)
-        model = Verifier.load(scratch).model
-        scored = (zip(model.predict(table.rows), table.labels > RIGHT_ABOVE, strict=True) for table in tables)
+        verifier = Verifier.load(scratch)
+        scored = (
+            zip(verifier.chances(table.rows), table.labels > RIGHT_ABOVE, strict=True) for table in tables
+        )
         outcomes = [max(answers, default=(0.0, False)) for answers in scored]
         log.info(
             "Calibration error on %d tuning questions: %.3f.", len(outcomes), calibration_error(outcomes)

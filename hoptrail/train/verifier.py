@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from math import ceil
+from itertools import cycle
+from math import ceil, nan
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ from hoptrail.reader.candidates import AnswerCandidate
 from hoptrail.reader.features import VERIFIER
 from hoptrail.reader.loading import load_readers
 from hoptrail.reader.readings import Source
-from hoptrail.reader.verifier import Prediction
+from hoptrail.reader.verifier import Prediction, prior_log_odds
 from hoptrail.retriever.beam import Beam
 from hoptrail.retriever.question import Question
 from hoptrail.retriever.results import retrieval
@@ -36,14 +37,12 @@ from hoptrail.train.episodes import Episode
 from hoptrail.train.reviews import cheap_loop
 from hoptrail.train.table import Table
 
-_FOR = """answerability probability main_agreement span_support
-    last_hop_span_support mean_support earlier_agreement span_margin step_margin step_agreement
-    computed_margin fit_of_cells passage_relevance sentence_relevance chain_confidence weakest_passage
+_FOR = """answerability probability word_probability main_agreement span_support last_hop_span_support
+    mean_support earlier_agreement span_margin computed_margin fit_of_cells chain_confidence weakest_passage
     fits_answer_type any_chain bridged"""
 _AGAINST = """chain_rank unexplained missing_share missing_from_sentence rarest_missing missing_name
-    other_modifier ungrounded echoes_question is_step_answer
-    span_support_behind_best mean_support_behind_best sentence_relevance_behind_best
-    earlier_rival missing_everywhere"""
+    other_modifier ungrounded echoes_question is_step_answer span_support_behind_best mean_support_behind_best
+    earlier_rival missing_everywhere unfounded_step stray_passage"""
 # Chosen by cross-validation on the training questions. The constraints carry over to unfamiliar documents.
 VERIFIER_OPTIONS = {
     "objective": "cross_entropy",
@@ -57,10 +56,10 @@ VERIFIER_OPTIONS = {
     "monotone_constraints": [(name in _FOR.split()) - (name in _AGAINST.split()) for name in VERIFIER.names],
 }
 
-_OF_FLAN_ALONE = ("answerability", "probability", "mean_support")
+_OF_FLAN_ALONE = ("answerability", "probability", "word_probability", "mean_support")
 _OWN_READER_WEIGHT, _PLAUSIBLE_ABOVE = 0.3, 0.55
 # At full weight, they make the verifier too doubtful of ordinary questions.
-_NEAR_MISS_WEIGHT = 0.25
+_NEAR_MISS_WEIGHT = 0.5
 _PRESET_WEIGHTS = {Preset.ACCURATE: 2, Preset.FAST: 1}
 
 
@@ -68,6 +67,7 @@ class NearMiss(Enum):
     PASSAGE = auto()
     SENTENCE = auto()
     KEY_WORD = auto()
+    QUESTION_WORD = auto()
 
 
 _NEAR_MISS_SHARES = {NearMiss.PASSAGE: 0.2, NearMiss.SENTENCE: 0.2, NearMiss.KEY_WORD: 0.3}
@@ -83,6 +83,8 @@ class TrainingQuestion:
 
     def label(self, candidate: AnswerCandidate) -> float:
         text, example = candidate.reading.text or "", self.over_documents
+        if self.near_miss is NearMiss.QUESTION_WORD:  # another answer may well be right
+            return 0 if best_overlap(text, self.episode.answers).f1 else nan
         if self.near_miss:
             return 0
         if example is None and candidate.is_sentence:
@@ -99,6 +101,18 @@ def with_near_misses(questions: Sequence[TrainingQuestion]) -> Iterator[Training
         start = end
 
 
+def drills(
+    episodes: Sequence[Episode], others: Sequence[TrainingQuestion], count: int
+) -> Iterator[TrainingQuestion]:
+    """Yield more near misses of short questions and of claims, which the small generator reads quickly."""
+    short = [e for e in episodes if any(e.answers) and near_misses.is_short(e.question)][:count]
+    for episode, kind in zip(short, cycle([None, NearMiss.PASSAGE, None, NearMiss.QUESTION_WORD])):
+        yield TrainingQuestion(episode, preset=Preset.FAST, near_miss=kind)
+        yield TrainingQuestion(episode, preset=Preset.FAST, near_miss=NearMiss.KEY_WORD)
+    claims = (q for q in others if q.over_documents and q.episode.answers[0] in ("yes", "no"))
+    yield from (replace(claim, preset=Preset.FAST, near_miss=NearMiss.SENTENCE) for claim in claims)
+
+
 def verifier_table(settings: Settings, scratch: Path, asked: TrainingQuestion) -> Table:
     return read_table(settings, scratch, asked, retrieved(settings, scratch, asked))
 
@@ -111,7 +125,7 @@ def retrieved(settings: Settings, scratch: Path, asked: TrainingQuestion) -> Ret
     *_, beam = loop.gather(question, Deadline())
     if not asked.near_miss:
         return retrieval(question.text, beam, DEFAULT_TOP)
-    if not (changed := _near_miss(asked, beam, settings)):
+    if not (changed := _near_miss(asked, beam)):
         return None
     *_, beam = loop.gather(changed, Deadline())
     return retrieval(changed.text, beam, DEFAULT_TOP)
@@ -125,11 +139,11 @@ def read_table(settings: Settings, scratch: Path, asked: TrainingQuestion, found
     labels = list(map(asked.label, recorder.seen))
     table = Table.of(VERIFIER.names, recorder.blocks, labels, asked.episode.fold)
     weight = _PRESET_WEIGHTS[asked.preset] * (_NEAR_MISS_WEIGHT if asked.near_miss else 1)
-    return replace(table, weights=table.weights * weight)
+    return replace(table, weights=table.weights * weight).where(~np.isnan(table.labels))
 
 
-def with_own_readers(table: Table) -> Table:
-    """Add the main reader's answers again as a user's own reader would give them, without probabilities."""
+def for_fitting(table: Table) -> Table:
+    """Add the priors, and the main reader's answers again as a user's own reader would give them."""
     column = table.names.index
     is_checked = ~np.isnan(table.rows[:, column("span_margin")])
     own = table.where(is_checked & (table.rows[:, column("main_agreement")] == 1))
@@ -139,42 +153,28 @@ def with_own_readers(table: Table) -> Table:
     remembered = own.where(own.rows[:, column("is_yes_or_no")] == 0)
     remembered.rows[:, column("ungrounded")] = 1
     remembered.rows[:, column("span_support")] = 0
-    return Table.joined([table, own, replace(remembered, labels=0 * remembered.labels)])
+    whole = Table.joined([table, own, replace(remembered, labels=0 * remembered.labels)])
+    return replace(whole, offsets=prior_log_odds(whole.rows))
 
 
-def _near_miss(asked: TrainingQuestion, beam: Beam, settings: Settings) -> Question | None:
-    question, episode, example = beam.best.question, asked.episode, asked.over_documents
-    found, answer = [match.passage for match, _ in beam.ranking[:DEFAULT_TOP]], episode.answers[0]
+def _near_miss(asked: TrainingQuestion, beam: Beam) -> Question | None:
+    question, answer, example = beam.best.question, asked.episode.answers[0], asked.over_documents
+    found = [match.passage for match, _ in beam.ranking[:DEFAULT_TOP]]
     if answer in ("yes", "no") and example:
-        # Nothing says which words settle a claim, so it is put to the other documents.
-        question = replace(episode, question=question.text, within=()).analyzed(settings)
-        corpus = question.lexicon.corpus
-        own = [
-            n
-            for n, p in enumerate(corpus.passages)
-            if Path(p.source or "").name in map(_name, example.sources)
-        ]
-        return near_misses.without_passages(question, own)
+        return near_misses.without_claim(question, found)
+    if asked.near_miss is NearMiss.PASSAGE:
+        telling = near_misses.numbers_from(question.lexicon.corpus, asked.episode.telling)
+        for match in beam.seen if example else ():
+            if example and (is_relevant(match.passage, example) or any(mentions(answer, match.passage.text))):
+                telling.append(match.number)
+        return near_misses.without_passages(question, telling) if telling else None
+    if analyze(question.text).is_side_by_side:
+        return None
     if asked.near_miss is NearMiss.SENTENCE:
-        return None if any(p.row for p in found) else near_misses.without_sentences(question, found, answer)
+        return None if any(p.row for p in found) else near_misses.without_answer(question, found, answer)
     if asked.near_miss is NearMiss.KEY_WORD:
-        return (
-            None
-            if analyze(question.text).is_side_by_side
-            else near_misses.with_other_key_word(question, beam.best.passages)
-        )
-    if example is None:
-        return near_misses.without_passages(
-            question, near_misses.numbers_from(question.lexicon.corpus, episode.telling)
-        )
-    telling = [
-        m for m in beam.seen if is_relevant(m.passage, example) or any(mentions(answer, m.passage.text))
-    ]
-    return near_misses.without_passages(question, (match.number for match in telling)) if telling else None
-
-
-def _name(path: str) -> str:
-    return Path(path).name
+        return near_misses.with_other_key_word(question, beam.best.passages)
+    return near_misses.with_other_question_word(question)
 
 
 @dataclass

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from hoptrail.core.text import words
 from hoptrail.reader.clauses import clause_spans
 from hoptrail.reader.condenser import load_condenser
+from hoptrail.reader.generative import as_reading
 
 NOVEL = (
     "Glass Tide (Norwegian: Glassflo) is a novel by Mira Holt, which was printed on cream paper and bound in "
@@ -110,7 +111,6 @@ def test_every_passage_keeps_some_of_its_words_and_gains_none(settings, passage,
         assert " ".join(map(brief.sentence, range(len(brief.sentences)))) == brief.text
 
 
-def test_an_answer_is_a_span_only_if_the_whole_passage_has_it(readers, passage):
-    whole, brief = (passage("", f"The prize went to Ann {aside}Lee.") for aside in ("(born Bo) ", ""))
-    (reading,) = readers.main.readings("Who won the prize?", [whole], 1, [brief])
+def test_an_answer_is_a_span_only_if_the_whole_passage_has_it(passage):
+    reading = as_reading("Ann Lee", 1, [passage("", "The prize went to Ann (born Bo) Lee.")])
     assert (reading.text, reading.kind) == ("Ann Lee", "generated")

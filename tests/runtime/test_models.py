@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from hoptrail.core.errors import ModelError
-from hoptrail.core.settings import PRESET_READERS
-from hoptrail.reader.loading import load_extractive
+from hoptrail.core.settings import EXTRACTOR, PRESET_READERS
+from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.runtime.cross_encoder import CROSS_ENCODER_ADAPTER, load_cross_encoder
 from hoptrail.runtime.devices import Device
+from hoptrail.runtime.extractor import load_extractor
 from hoptrail.runtime.generator import Int8Generator, load_generator
 from hoptrail.runtime.models import converted
 from hoptrail.runtime.pooling import pooled
@@ -36,7 +37,7 @@ def test_int8_agrees_with_the_torch_reference(settings):
 
 def test_the_int8_extractor_agrees_with_torch(settings, passage):
     backends = (settings.model_copy(update={"backend": name}) for name in ("ctranslate2", "torch"))
-    int8, reference = map(load_extractive, backends)
+    int8, reference = (ExtractiveReader(load_extractor(EXTRACTOR, backend)) for backend in backends)
     for prompt in PROMPTS:
         text, question = prompt.removesuffix("\nA:").split("\n\nQ: ")
         chain = [passage(*text.split(": ", 1))]
