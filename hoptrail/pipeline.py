@@ -76,7 +76,7 @@ class Pipeline:
         prediction = best(predictions)
         if not prediction or (abstain and not prediction.is_credible):
             return Outcome(NO_READING, next(iter(found.trails), None), 0.0)
-        prediction, conflicts = self.predictor.reconcile(prediction, predictions, found, deadline)
+        prediction, conflicts = self.predictor.reconcile(prediction, predictions, deadline)
         reading = finished(prediction.candidate)
         if reading.kind == "span":
             reading = replace(reading, text=fitted_to_blank(reading.text or "", found.result.question))

@@ -33,29 +33,23 @@ class Predictor:
         return predictions
 
     def reconcile(
-        self, chosen: Prediction, read: Sequence[Prediction], found: Retrieval, deadline: Deadline
+        self, chosen: Prediction, read: Sequence[Prediction], deadline: Deadline
     ) -> tuple[Prediction, list[Prediction]]:
         """Read other files' counterparts. Return the answer to give, and those that conflict with it."""
         chain, conflicts = chosen.candidate.chain, list[Prediction]()
-        held = {passage.id for passage in chain.passages}
-        # Two sentences differ in their words even where they agree.
-        relations = (True,) if chosen.candidate.is_sentence else (True, None)
-        for counterpart in found.counterparts:
-            if (
-                counterpart.of in held
-                and counterpart.passage.id not in held
-                and counterpart.prevails in relations
-            ):
-                deadline.check()
-                trail = _with_counterpart(chain.trail, counterpart)
-                known = [p for p in read if p.candidate.chain.passages == trail.passages]
-                other = best(
-                    known or self._verified(ChainReadings(chain.question, found, trail, self.readers))
-                )
-                if other and other.is_credible and counterpart.prevails:
-                    return other, []
-                if other and other.is_likely and _disagree(chosen.candidate, other.candidate):
-                    conflicts.append(other)
+        for counterpart in _counterparts_to_read(chosen.candidate):
+            deadline.check()
+            trail = _with_counterpart(chain.trail, counterpart)
+            known = [
+                prediction for prediction in read if prediction.candidate.chain.passages == trail.passages
+            ]
+            other = best(
+                known or self._verified(ChainReadings(chain.question, chain.found, trail, self.readers))
+            )
+            if other and other.is_credible and counterpart.prevails:
+                return other, []
+            if other and other.is_likely and _disagree(chosen.candidate, other.candidate):
+                conflicts.append(other)
         return chosen, conflicts
 
     def _chains(self, question: AnalyzedQuestion, found: Retrieval) -> Iterator[ChainReadings]:
@@ -73,19 +67,31 @@ class Predictor:
             yield read[-1]
 
     def _verified(self, chain: ChainReadings) -> list[Prediction]:
-        if not chain.readings and (
-            exact := compute(chain.question.text, chain.passages, self.readers.extractive)
-        ):
+        if chain.readings:  # it was computed over rows
+            return self.verify(answer_candidates(chain))
+        if exact := compute(chain.question.text, chain.passages, self.readers.extractive):
             chain.readings[Source.COMPUTED] = [exact]
-        if Source.COMPUTED not in chain.readings:
-            chain.read()
-            # A user's own reader gives no probabilities, so it is always checked.
-            if not self.readers.has_own_reader and is_settled(
-                predictions := self.verify(answer_candidates(chain))
-            ):
-                return predictions
-            chain.get_second_opinions()
+            return self.verify(answer_candidates(chain))
+        chain.read()
+        # A user's own reader gives no probabilities, so it is always checked.
+        predictions = [] if self.readers.has_own_reader else self.verify(answer_candidates(chain))
+        if is_settled(predictions):
+            return predictions
+        chain.get_second_opinions()
         return self.verify(answer_candidates(chain))
+
+
+def _counterparts_to_read(answer: AnswerCandidate) -> Iterator[Counterpart]:
+    """A reader cannot redo a computation over rows, and two sentences differ even where they agree."""
+    held = {passage.id for passage in answer.chain.passages}
+    for counterpart in () if answer.core.working else answer.chain.found.counterparts:
+        may_conflict = counterpart.prevails is None and not answer.is_sentence
+        if (
+            counterpart.of in held
+            and counterpart.passage.id not in held
+            and (counterpart.prevails or may_conflict)
+        ):
+            yield counterpart
 
 
 def _with_counterpart(trail: Trail, counterpart: Counterpart) -> Trail:

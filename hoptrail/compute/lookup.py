@@ -14,7 +14,7 @@ from hoptrail.core.subjects import is_about_a_person, mentions, names, subject, 
 from hoptrail.core.text import ASIDE, bare_title, terms
 from hoptrail.question.operands import Operand
 from hoptrail.question.wording import BEGINNING, BIRTH, DEATH, ORIGIN, RELEASE, Unsure
-from hoptrail.reader.extractive import ExtractiveReader, Found
+from hoptrail.reader.extractive import ExtractedSpan, ExtractiveReader
 
 # The extractor doubts a question that words things differently from the text, so some doubt is allowed.
 _LEAST_MARGIN, _LEAST_PROBABILITY = -2.0, 0.1
@@ -147,7 +147,7 @@ class Lookup:
 
     def _ask(
         self, question: str, passages: Sequence[Passage], least_margin: float = _LEAST_MARGIN
-    ) -> list[Found]:
+    ) -> list[ExtractedSpan]:
         if not passages or (findings := self.reader.find(question, passages)).margin < least_margin:
             return []
         self.margin = min(self.margin, findings.margin)

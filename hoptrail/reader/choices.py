@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from hoptrail.core.passage import Passage
 from hoptrail.core.text import STOP_WORDS, WORD, fold, term
+from hoptrail.reader.flan import FlanReader
+from hoptrail.reader.generative import GenerativeReader
 from hoptrail.reader.protocol import Reader
 
 _TOKEN = re.compile(rf"(?<!\w)-?\d+(?:[.,]\d+)*(?!\w)|{WORD.pattern}")
@@ -23,6 +25,8 @@ def choose_among(
     if not offered:
         return None
     listed = "".join(f"\n- {' '.join(choice.split())}" for choice in offered)[:_LISTED_CHARS]
+    # Told that it may refuse, Flan-T5 would take that for a part of the last choice.
+    reader = GenerativeReader(reader.generator) if isinstance(reader, FlanReader) else reader
     choice = named_choice(reader.read(f"{question}\nOPTIONS:{listed}", passages).text or "", offered)
     return choice if choice or abstain else offered[0]
 

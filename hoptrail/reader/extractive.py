@@ -14,7 +14,7 @@ _NO_MARGIN = -20.0
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class ExtractedSpan:
     text: str
     probability: float
     """Given that the passages have an answer."""
@@ -25,7 +25,7 @@ class Found:
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    spans: Sequence[Found]
+    spans: Sequence[ExtractedSpan]
     margin: float
     """The log-odds that the passages have an answer."""
 
@@ -54,11 +54,11 @@ class ExtractiveReader:
         return Findings(list(_placed(extraction, window)), max(extraction.margin, _NO_MARGIN))
 
 
-def _placed(extraction: Extraction, window: Window) -> Iterator[Found]:
+def _placed(extraction: Extraction, window: Window) -> Iterator[ExtractedSpan]:
     text = window.text
     for span, probability in extraction.spans.items():
         start, end = trimmed(text, *span)
         end = start + len(text[start:end].rstrip(",;: "))
         cuts_a_word = any(at and text[at - 1 : at + 1].isalnum() and at < len(text) for at in (start, end))
         if WORD.search(text, start, end) and not cuts_a_word and (place := window.place((start, end))):
-            yield Found(text[start:end], probability, *place)
+            yield ExtractedSpan(text[start:end], probability, *place)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence, Set
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from hoptrail.core.answer import Reading, Value
 from hoptrail.core.dates import find_dates
@@ -36,26 +36,42 @@ def as_sentence(reading: Reading, passage: Passage, span: Span) -> Reading:
     return replace(reading, text=sentence) if is_whole else reading
 
 
-def as_procedure(reading: Reading, passage: Passage, span: Span) -> Reading | None:
-    """Return the numbered steps, or the command after a colon, that a sentence is in or leads into."""
+def as_procedure(reading: Reading, passage: Passage, sentence: Span) -> Reading | None:
+    """Return the numbered steps, or the commands after a colon, that a sentence is in or leads into."""
     blocks = [block.span() for block in _PARAGRAPH.finditer(passage.text)]
     texts = [passage.text[start:end] for start, end in blocks]
-    at = max(place for place, (start, _) in enumerate(blocks) if start <= span[0])
-    at += texts[at].endswith(":") and at + 1 < len(texts) and not STEP_NUMBER.match(texts[at])
-    numbered = [place for place, text in enumerate(texts) if STEP_NUMBER.match(text)]
-    if at not in numbered:
-        follows_colon = at > 0 and texts[at - 1].endswith(":")
-        return replace(reading, text=texts[at]) if follows_colon else None
-    first = max(
-        (place for place in numbered if place <= at and texts[place].startswith("1)")), default=numbered[0]
-    )
-    later = takewhile(lambda place: not texts[place].startswith("1)"), (p for p in numbered if p > first))
-    starts = [first, *later]
-    last = starts[-1] + (texts[starts[-1]].endswith(":") and starts[-1] + 1 < len(texts))
-    spans = [(blocks[a][0], blocks[b - 1][1]) for a, b in zip(starts, [*starts[1:], last + 1], strict=True)]
-    steps = tuple(Value(passage.title, "step", passage.text[a:b], passage.id, a, b) for a, b in spans)
-    items = tuple(STEP_NUMBER.sub("", step.text, count=1) for step in steps)
-    return Reading("\n".join(step.text for step in steps), "list", values=steps, items=items)
+    at = max((place for place, (start, _) in enumerate(blocks) if start <= sentence[0]), default=0)
+    is_lead_in = passage.text[slice(*sentence)].endswith(":") and not STEP_NUMBER.match(texts[at])
+    at = min(at + is_lead_in, len(texts) - 1)
+    if steps := _steps(texts, at):
+        spans = [(blocks[step[0]][0], blocks[step[-1]][1]) for step in steps]
+        values = tuple(Value(passage.title, "item", passage.text[a:b], passage.id, a, b) for a, b in spans)
+        items = tuple(STEP_NUMBER.sub("", value.text, count=1) for value in values)
+        text, working = "\n".join(value.text for value in values), f"The list has {len(items)} steps."
+        return Reading(text, "list", values=values, items=items, working=working)
+    lines = _after_colon(texts, at)
+    return replace(reading, text=passage.text[blocks[lines[0]][0] : blocks[lines[-1]][1]]) if lines else None
+
+
+def _steps(paragraphs: Sequence[str], at: int) -> list[range]:
+    """Return the paragraphs of each step of the numbered list that one paragraph is in, or directly under."""
+    numbered = [place for place, text in enumerate(paragraphs) if STEP_NUMBER.match(text)]
+    if at not in numbered and not (at - 1 in numbered and paragraphs[at - 1].endswith(":")):
+        return []
+    openings = {numbered[0], *(place for place in numbered if paragraphs[place].startswith("1)"))}
+    first = max(place for place in openings if place <= at)
+    starts = [first, *takewhile(lambda place: place not in openings, (p for p in numbered if p > first))]
+    end = min(starts[-1] + 1 + paragraphs[starts[-1]].endswith(":"), len(paragraphs))
+    return [range(start, stop) for start, stop in pairwise([*starts, end])]
+
+
+def _after_colon(paragraphs: Sequence[str], at: int) -> range:
+    """Return the run of commands or bare items that one paragraph is in, if a colon introduces it."""
+    prose = [place for place, text in enumerate(paragraphs) if text.endswith((".", ":"))]
+    lead_in = max((place for place in prose if place < at), default=None)
+    if lead_in is None or not paragraphs[lead_in].endswith(":") or (at in prose and at > lead_in + 1):
+        return range(0)
+    return range(lead_in + 1, min((place for place in prose if place > at), default=len(paragraphs)))
 
 
 def with_whole_date(reading: Reading, passages: Sequence[Passage]) -> Reading:

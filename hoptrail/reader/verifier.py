@@ -34,6 +34,7 @@ class Prediction:
 
     @property
     def is_likely(self) -> bool:
+        """Whether it is more likely right than wrong, as an answer that conflicts must be."""
         return self.confidence > 0.5
 
 
@@ -56,7 +57,7 @@ class Verifier:
 
 def prior_log_odds(rows: Matrix) -> NDArray[np.float64]:
     columns = [VERIFIER.names.index(name) for name in _PRIORS]
-    return rows[:, columns] @ np.array(list(_PRIORS.values()))
+    return np.asarray(rows[:, columns] @ list(_PRIORS.values()), dtype=np.float64)
 
 
 def best(predictions: Iterable[Prediction]) -> Prediction | None:

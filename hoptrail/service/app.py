@@ -10,7 +10,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from hoptrail.service.guards import Guard
-from hoptrail.service.observer import Observer
+from hoptrail.service.observer import LoggingMiddleware
 from hoptrail.service.problems import documented, report_errors_as_problems
 from hoptrail.service.routes import corpus, health, jobs, questions
 from hoptrail.service.state import Service
@@ -50,5 +50,5 @@ def create_app(service: Service, on_loopback: bool) -> FastAPI:
             allow_headers=["Authorization", "X-Request-ID"],
             expose_headers=["Retry-After", "X-Request-ID"],
         )
-    app.add_middleware(Observer, metrics=service.metrics)
+    app.add_middleware(LoggingMiddleware, metrics=service.metrics)
     return app

@@ -30,7 +30,7 @@ class QueueFullError(OverloadError):
     """A request was turned away at once."""
 
 
-class Desk:
+class RequestQueue:
     """Runs work in threads a step at a time, so that work which nobody awaits ends with its step."""
 
     def __init__(self, live: LiveIndex, settings: ServiceSettings, on_wait: Callable[[float], None]) -> None:

@@ -25,7 +25,7 @@ _HEADERS = {
 log = logging.getLogger(__name__)
 
 
-class Observer:
+class LoggingMiddleware:
     def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
         self._app, self._metrics = app, metrics
 

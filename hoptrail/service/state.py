@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from hoptrail.api import Hoptrail
 from hoptrail.core.answer import Answer, SearchResult
 from hoptrail.service import logs
-from hoptrail.service.desk import Desk, OverloadError
+from hoptrail.service.desk import OverloadError, RequestQueue
 from hoptrail.service.live import LiveIndex
 from hoptrail.service.metrics import Metrics
 from hoptrail.service.observer import CLIENT_GONE
@@ -24,7 +24,7 @@ _SECONDS_TO_LOAD = 5
 class Service:
     def __init__(self, live: LiveIndex, settings: ServiceSettings) -> None:
         self.live, self.settings, self.metrics = live, settings, Metrics()
-        self.desk = Desk(live, settings, self.metrics.stage_seconds.labels("queue").observe)
+        self.desk = RequestQueue(live, settings, self.metrics.stage_seconds.labels("queue").observe)
         self.metrics.present.set_function(lambda: self.desk.present)
         self.warm = self.stopping = False
 

@@ -13,7 +13,7 @@ from hoptrail.core.answer import Answer, SearchResult
 from hoptrail.core.errors import HoptrailError
 from hoptrail.core.limits import DEFAULT_TOP, MAX_CHOICES, MAX_PATHS, MAX_TOP
 from hoptrail.core.request import Choice, Question, ScopePath
-from hoptrail.service.desk import Desk, Work
+from hoptrail.service.desk import RequestQueue, Work
 from hoptrail.service.live import LiveIndex
 from hoptrail.service.schemas import AnswerRequest, SearchRequest
 from hoptrail.service.settings import ServiceSettings
@@ -38,7 +38,7 @@ _READ_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 def create_server(live: LiveIndex, settings: ServiceSettings) -> MCPServer:
     server = MCPServer("hoptrail", instructions=_INSTRUCTIONS, version=version("hoptrail"), log_level=None)
     # One at a time, as the first call also loads the models.
-    desk = Desk(live, settings.model_copy(update={"concurrency": 1}), on_wait=lambda seconds: None)
+    desk = RequestQueue(live, settings.model_copy(update={"concurrency": 1}), on_wait=lambda seconds: None)
 
     async def run(work: Work[Step]) -> Step:
         try:
@@ -60,6 +60,7 @@ def create_server(live: LiveIndex, settings: ServiceSettings) -> MCPServer:
         """Answer a question from the corpus, with the sentences that support the answer and their sources.
 
         `answer` is null when the corpus seems to lack it. `[n]` in `explanation` counts from 1 in `evidence`.
+        `conflicts` has any other answers that the documents also give.
         """
         request = AnswerRequest(
             question=question, choices=list(choices), explain=explain, top=top, within=list(within)

@@ -11,7 +11,7 @@ from hoptrail.core.text import STOP_WORDS, WORD, fold, terms
 from hoptrail.runtime.generator import LocalGenerator
 from hoptrail.summarizer.extractive import is_balanced
 from hoptrail.summarizer.facts import YES, Fact, checking_prompt, premise
-from hoptrail.summarizer.outline import Point
+from hoptrail.summarizer.outline import HopEvidence
 
 MOST_FACTS, MOST_WORDS = 2, 26
 """For one hop."""
@@ -38,7 +38,7 @@ class Claim:
     """A fact of a hop, and the numbers of the evidence that it cites."""
 
     fact: Fact
-    point: Point
+    point: HopEvidence
     cited: tuple[int, ...]
 
     @property
@@ -50,11 +50,11 @@ class Claim:
         return set(terms(self.fact.text)) - set(terms(self.premise))
 
 
-def claims(facts: Sequence[Fact], point: Point, question: str) -> list[Claim]:
+def claims(facts: Sequence[Fact], point: HopEvidence, question: str) -> list[Claim]:
     """The facts with their citations, if they pass every test that needs no model."""
     found = [Claim(fact, point, _cited(fact, point)) for fact in facts]
     text = " ; ".join(fact.text for fact in facts)
-    complete = all(spells_out(name, text) for name in point.musts)
+    complete = all(spells_out(name, text) for name in point.required_entities)
     brief = len(facts) <= MOST_FACTS and len(text.split()) <= MOST_WORDS
     return found if complete and brief and all(_is_sound(claim, question) for claim in found) else []
 
@@ -88,7 +88,7 @@ def _is_sound(claim: Claim, question: str) -> bool:
     return closed and named and says_something and own_words and denies_rightly and known
 
 
-def _cited(fact: Fact, point: Point) -> tuple[int, ...]:
+def _cited(fact: Fact, point: HopEvidence) -> tuple[int, ...]:
     """The sentence that has most of the fact's terms, and any that must supply one of its names."""
     held = {number: set(terms(sentence)) for number, sentence in point.sentences.items()}
     wanted = set(terms(f"{fact.relation} {fact.object}"))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hoptrail.core.subjects import mentions
 from hoptrail.core.text import ASIDE, bare_title, terms
-from hoptrail.summarizer.outline import Outline, Point
+from hoptrail.summarizer.outline import HopEvidence, Outline
 
 _LEAST_WORDS = 12
 _FOOTNOTE = re.compile(r"(?<=[.,;:\s])(?:\[\d+\])+")
@@ -20,18 +20,18 @@ _QUALIFIER = re.compile(
 )
 
 
-def compressed(outline: Outline, point: Point, room: int) -> str:
+def compressed(outline: Outline, point: HopEvidence, room: int) -> str:
     """The sentences that the hop cannot do without, each with its citation, in about `room` words."""
-    needed = set(terms(" ".join([outline.question, *point.musts])))
+    needed = set(terms(" ".join([outline.question, *point.required_entities])))
     # A choice or a yes or no may rest on values that neither the question nor the answer states.
-    cuttable = bool(point.musts) or not outline.concluded
+    cuttable = bool(point.required_entities) or not outline.concluded
     numbers = _indispensable(point, needed, 2 if outline.answer in ("yes", "no") else 1)
     share = max(_LEAST_WORDS, (room - len(point.passage.heading.split())) // len(numbers))
     parts = []
     for number in numbers:
         sentence = _cleaned(point.sentences[number]).removesuffix(".")
         sentence = _shortened(sentence, needed) if cuttable else sentence
-        parts.append(f"{uncited(excerpt(sentence, point.musts, share))} [{number}]")
+        parts.append(f"{uncited(excerpt(sentence, point.required_entities, share))} [{number}]")
     return _topic(point, parts[0]) + ". ".join(parts)
 
 
@@ -71,20 +71,20 @@ def _cleaned(sentence: str) -> str:
     return " ".join(_FOOTNOTE.sub("", sentence).split())
 
 
-def _indispensable(point: Point, needed: set[str], most_tied: int) -> list[int]:
+def _indispensable(point: HopEvidence, needed: set[str], most_tied: int) -> list[int]:
     """For each name that must appear, or else of all, the sentence that has most of the needed terms."""
     own = set(terms(point.passage.heading))
     shared = {n: len(needed.intersection(terms(text)) - own) for n, text in point.sentences.items()}
     ranked = sorted(shared, key=lambda n: -shared[n])
     chosen: list[int] = []
-    for name in point.musts:
+    for name in point.required_entities:
         stating = [number for number in ranked if any(mentions(name, point.sentences[number]))]
         if not own.issuperset(terms(name)) and set(stating).isdisjoint(chosen):
             chosen += stating[:1]
     return sorted(chosen) or [n for n in ranked[:most_tied] if shared[n] == shared[ranked[0]]]
 
 
-def _topic(point: Point, sentence: str) -> str:
+def _topic(point: HopEvidence, sentence: str) -> str:
     """The title and section that the sentence is under, where it does not name them itself."""
     if point.passage.topic != point.passage.title and any(mentions(point.passage.topic, sentence)):
         return ""

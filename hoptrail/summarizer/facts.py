@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from hoptrail.core.answer import Triple
 from hoptrail.core.text import WORD, term
 from hoptrail.summarizer.extractive import excerpt
-from hoptrail.summarizer.outline import Point
+from hoptrail.summarizer.outline import HopEvidence
 
 YES, NO = "yes", "no"
 
@@ -33,18 +33,22 @@ class Fact:
         return " ".join(self.triple)
 
 
-def writing_prompt(question: str, point: Point) -> str:
+def writing_prompt(question: str, point: HopEvidence) -> str:
     lines = [f"Question: {question}", f"Passage: {premise(point, point.sentences)}"]
-    return _plain("\n".join([*lines, f"Mention: {'; '.join(point.musts) or 'anything'}", "Facts:"]))
+    return _plain(
+        "\n".join([*lines, f"Mention: {'; '.join(point.required_entities) or 'anything'}", "Facts:"])
+    )
 
 
 def checking_prompt(premise: str, fact: Fact) -> str:
     return _plain(f"Premise: {premise}\nHypothesis: {fact.text}.\nDoes the premise entail the hypothesis?")
 
 
-def premise(point: Point, numbers: Iterable[int]) -> str:
+def premise(point: HopEvidence, numbers: Iterable[int]) -> str:
     """Some of a hop's sentences, under their heading."""
-    text = " ".join(excerpt(point.sentences[number], point.musts, _READ_WORDS) for number in numbers)
+    text = " ".join(
+        excerpt(point.sentences[number], point.required_entities, _READ_WORDS) for number in numbers
+    )
     return f"{point.passage.heading}: {text}" if point.passage.heading else text
 
 

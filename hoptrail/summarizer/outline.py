@@ -16,13 +16,13 @@ _VERDICTS = (["yes"], ["no"])
 
 
 @dataclass(frozen=True, eq=False)
-class Point:
+class HopEvidence:
     """One hop of an explanation."""
 
     passage: Passage
     sentences: dict[int, str]
     """The hop's evidence, by the numbers that cite it."""
-    musts: list[str]
+    required_entities: list[str]
     """Its bridges, its values and the answer, if it states that."""
 
     @property
@@ -41,7 +41,7 @@ class Point:
 class Outline:
     question: str
     answer: str | None
-    points: tuple[Point, ...]
+    points: tuple[HopEvidence, ...]
     """In the order of the reasoning."""
     concluded: bool
     """Whether the answer follows from the facts, as a yes or a choice does, instead of being one of them."""
@@ -55,7 +55,7 @@ def outline(
     values: Sequence[Value] = (),
 ) -> Outline:
     points = [
-        Point(
+        HopEvidence(
             _unescaped(passage), sentences, [value.text for value in values if value.passage_id == passage.id]
         )
         for passage in passages
@@ -63,16 +63,16 @@ def outline(
     ]
     links = list(_links(question, points))
     for one, here, other, there in links:
-        one.musts.append(here)
-        other.musts.append(there)
+        one.required_entities.append(here)
+        other.required_entities.append(there)
     closed = bool(values) or _is_closed(question, answer or "")
     stating = _stating(answer, points) if answer and not closed else []
     # With no bridge between them, the passages stand side by side, and each gives the answer.
     giving = stating[-1:] if links else stating
     for point in _giving_option(answer, points) if answer and closed and not values else giving:
-        point.musts.append(answer or "")
+        point.required_entities.append(answer or "")
     for point in points:
-        point.musts[:] = _widest(point.musts)
+        point.required_entities[:] = _widest(point.required_entities)
     leads = [(one, other) for one, _, other, _ in links]
     return Outline(question, answer, _along(points, leads), answer is not None and not stating)
 
@@ -93,18 +93,20 @@ def _is_named(name: str, question: str) -> bool:
     return any(mentions(name, question)) or any(token_f1(name, other) > _SAME_NAME for other in written)
 
 
-def _stating(answer: str, points: Sequence[Point]) -> list[Point]:
+def _stating(answer: str, points: Sequence[HopEvidence]) -> list[HopEvidence]:
     in_text = [point for point in points if point.states(answer)]
     return in_text or [point for point in points if any(mentions(answer, point.passage.heading))]
 
 
-def _giving_option(answer: str, points: Sequence[Point]) -> list[Point]:
+def _giving_option(answer: str, points: Sequence[HopEvidence]) -> list[HopEvidence]:
     """An option that is no hop's subject must still appear in some fact."""
     is_subject = any(token_f1(answer, subject(point.passage)) >= 0.5 for point in points)
     return [] if is_subject or words(answer) in _VERDICTS else _stating(answer, points)[:1]
 
 
-def _links(question: str, points: Sequence[Point]) -> Iterator[tuple[Point, str, Point, str]]:
+def _links(
+    question: str, points: Sequence[HopEvidence]
+) -> Iterator[tuple[HopEvidence, str, HopEvidence, str]]:
     """Two hops, each with its own spelling of the name that joins them."""
     asked, linked = set(terms(question)), set()
     unasked = {point for point in points if not asked.issuperset(terms(subject(point.passage)))}
@@ -121,7 +123,7 @@ def _links(question: str, points: Sequence[Point]) -> Iterator[tuple[Point, str,
             yield one, shared[0], other, shared[0]
 
 
-def _naming(passage: Passage, point: Point) -> str | None:
+def _naming(passage: Passage, point: HopEvidence) -> str | None:
     """How a hop's evidence names a passage's subject."""
     text, own = point.text, subject(point.passage)
     exact = [text[start:end] for name in names(passage) for start, end in mentions(name, text)]
@@ -131,7 +133,7 @@ def _naming(passage: Passage, point: Point) -> str | None:
     return next((name for name in found if not any(mentions(name, own))), None)
 
 
-def _shared_names(one: Point, other: Point, asked: set[str]) -> list[str]:
+def _shared_names(one: HopEvidence, other: HopEvidence, asked: set[str]) -> list[str]:
     fresh = (name for name in _names_in(one.text) if not asked.issuperset(terms(name)))
     # A lone adjective, such as "American", joins nothing.
     shared = [name for name in fresh if other.states(name) and (" " in name or not _modifies(name, one.text))]
@@ -153,11 +155,13 @@ def _widest(found: Iterable[str]) -> list[str]:
     return [name for name in distinct if not any(o != name and any(mentions(name, o)) for o in distinct)]
 
 
-def _along(points: Sequence[Point], leads: Sequence[tuple[Point, Point]]) -> tuple[Point, ...]:
+def _along(
+    points: Sequence[HopEvidence], leads: Sequence[tuple[HopEvidence, HopEvidence]]
+) -> tuple[HopEvidence, ...]:
     """Each hop is followed by those that it leads to."""
-    ordered: dict[Point, None] = {}
+    ordered: dict[HopEvidence, None] = {}
 
-    def follow(point: Point) -> None:
+    def follow(point: HopEvidence) -> None:
         if point not in ordered:
             ordered[point] = None
             for one, other in leads:

@@ -11,7 +11,7 @@ from hoptrail.runtime.generator import LocalGenerator, load_generator
 from hoptrail.summarizer.check import Claim, claims, supported
 from hoptrail.summarizer.extractive import compressed
 from hoptrail.summarizer.facts import parsed, writing_prompt
-from hoptrail.summarizer.outline import Outline, Point
+from hoptrail.summarizer.outline import HopEvidence, Outline
 from hoptrail.summarizer.wording import Clause, Quote, arranged, concluded, worded
 
 SHIPPED_ADAPTER = PACKAGE_DIR / "weights" / "summarizer"
@@ -45,7 +45,9 @@ class Summarizer:
             passed[point] = [Quote(compressed(outline, point, room))]
         return arranged([clause for point in outline.points for clause in passed[point]], outline)
 
-    def _passing(self, question: str, points: Sequence[Point], count: int) -> dict[Point, Sequence[Clause]]:
+    def _passing(
+        self, question: str, points: Sequence[HopEvidence], count: int
+    ) -> dict[HopEvidence, Sequence[Clause]]:
         """For each hop that has one, the likeliest of `count` candidates that passes the check."""
         prompts = [writing_prompt(question, point) for point in points]
         candidates: list[list[Claim]] = []
@@ -54,7 +56,7 @@ class Summarizer:
             source = f"{point.passage.heading} {point.text} {question}"
             candidates += filter(None, (claims(parsed(o.text, source), point, question) for o in outputs))
         verdicts = iter(supported([claim for candidate in candidates for claim in candidate], self.model))
-        passed: dict[Point, Sequence[Clause]] = {}
+        passed: dict[HopEvidence, Sequence[Clause]] = {}
         for candidate in candidates:
             if all(list(islice(verdicts, len(candidate)))):
                 passed.setdefault(candidate[0].point, candidate)
@@ -63,7 +65,9 @@ class Summarizer:
 
 def quoted(outline: Outline) -> Explanation:
     """For one claim, which may turn on a "never" or a limit. The model tends to write a hop's main fact."""
-    points = [p for p in outline.points if p.musts or p.bears_on(outline.question)] or outline.points
+    points = [
+        p for p in outline.points if p.required_entities or p.bears_on(outline.question)
+    ] or outline.points
     clauses = [Quote(compressed(outline, point, _MOST_WORDS // len(points) - 1)) for point in points]
     return _explanation(concluded(worded(clauses, outline), clauses[-1], outline), clauses)
 

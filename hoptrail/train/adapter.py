@@ -21,7 +21,7 @@ from hoptrail.core.tasks import Progress
 if TYPE_CHECKING:
     from hoptrail.runtime.lora import GeneratorLora
 
-Lesson = tuple[str, str]
+TrainingExample = tuple[str, str]
 """A prompt and its target."""
 
 _WARM_UP_SHARE = 0.1
@@ -32,12 +32,12 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Course:
+class FinetuneConfig:
     """What an adapter is to learn, and how."""
 
     material: object
     """Whatever the lessons are made from. A run resumes only with the same."""
-    lessons: Callable[[Callable[[str], int]], list[Lesson]]
+    lessons: Callable[[Callable[[str], int]], list[TrainingExample]]
     """Called once, with the model's way to count tokens."""
     batch: int
     peak_rate: float
@@ -55,7 +55,7 @@ class AdapterTraining:
     seed: int
     progress: Progress
 
-    def fit(self, course: Course, out: Path) -> None:
+    def fit(self, course: FinetuneConfig, out: Path) -> None:
         from hoptrail.runtime.lora import GeneratorLora  # torch would slow the start of every command
 
         out.mkdir(parents=True, exist_ok=True)
@@ -83,18 +83,20 @@ class AdapterTraining:
         if not begun:
             (out / _RUN).write_text(digest)
 
-    def _lessons(self, lora: "GeneratorLora", course: Course, out: Path) -> list[Lesson]:
+    def _lessons(self, lora: "GeneratorLora", course: FinetuneConfig, out: Path) -> list[TrainingExample]:
         if not (out / _LESSONS).exists():
             if not (made := course.lessons(lora.count_tokens)):
                 raise InputError("No question has the labels that are needed, so there is nothing to learn.")
             unfinished = (out / _LESSONS).with_suffix(".partial")
             unfinished.write_text(json.dumps(made, indent=0))
             unfinished.replace(out / _LESSONS)
-        return read_json(out / _LESSONS, list[Lesson])
+        return read_json(out / _LESSONS, list[TrainingExample])
 
-    def _train(self, lora: "GeneratorLora", course: Course, lessons: Sequence[Lesson], out: Path) -> None:
+    def _train(
+        self, lora: "GeneratorLora", course: FinetuneConfig, lessons: Sequence[TrainingExample], out: Path
+    ) -> None:
         steps = self.steps or math.ceil(course.passes * len(lessons) / course.batch)
-        chance, order = random.Random(self.seed), list[Lesson]()
+        chance, order = random.Random(self.seed), list[TrainingExample]()
         while len(order) < steps * course.batch:
             order += chance.sample(lessons, len(lessons))
         done = lora.load_state(out / _STATE) if (out / _STATE).exists() else 0

@@ -11,7 +11,7 @@ from hoptrail.reader.condenser import Condenser
 from hoptrail.reader.flan import flan_prompts
 from hoptrail.reader.generative import UNANSWERABLE
 from hoptrail.train import joining
-from hoptrail.train.adapter import Course, Lesson
+from hoptrail.train.adapter import FinetuneConfig, TrainingExample
 from hoptrail.train.summaries.lessons import LessonMaker
 
 _WINDOW_TOKENS = 1024
@@ -30,7 +30,7 @@ _JOINS = {Questions.CONCATENATED: joining.concatenated, Questions.LOGICAL: joini
 
 def reading(
     whole: Sequence[Example], kinds: Collection[Questions], seed: int, condenser: Condenser
-) -> Course:
+) -> FinetuneConfig:
     """Questions on their gold paragraphs, condensed as in answering. Single steps are one-hop questions."""
     given = [*whole, *(step for example in whole for step in example.steps)]
     one_hop = [example for example in given if len(example.gold) == 1 and any(example.answers)]
@@ -40,7 +40,7 @@ def reading(
             raise InputError(f"The files have no steps to make {kind} questions from; add MuSiQue or 2Wiki.")
         examples += joined
 
-    def lessons(count_tokens: Callable[[str], int]) -> list[Lesson]:
+    def lessons(count_tokens: Callable[[str], int]) -> list[TrainingExample]:
         def prompt(question: str, passages: Sequence[Passage]) -> str:
             condensed = condenser.condensed(question, passages)
             return flan_prompts(question, condensed, _WINDOW_TOKENS, count_tokens)[0][0]
@@ -52,13 +52,13 @@ def reading(
             if (passages := e.gold_passages)
         ]
 
-    return Course(_labels(examples), lessons, batch=8, peak_rate=5e-4, passes=1, every_layer=False)
+    return FinetuneConfig(_labels(examples), lessons, batch=8, peak_rate=5e-4, passes=1, every_layer=False)
 
 
 def summarizing(
     examples: Sequence[Example], derivations: Mapping[str, Sequence[Derivation]], maker: LessonMaker
-) -> Course:
-    return Course(
+) -> FinetuneConfig:
+    return FinetuneConfig(
         material=[_labels(examples), derivations],
         lessons=lambda _: maker.lessons([e for e in examples if any(e.answers)], derivations),
         batch=8,

@@ -35,7 +35,7 @@ def fit_evidence(
     examples: Sequence[Example], settings: Settings, seed: int, progress: Progress, out: Path
 ) -> None:
     # torch would slow the start of every command.
-    from hoptrail.evidence.networks.fitting import Lesson, fit_network
+    from hoptrail.evidence.networks.fitting import TrainingExample, fit_network
     from hoptrail.evidence.networks.trained import NETWORKS, save_network, weights_name
 
     shuffled = random.Random(seed).sample(examples, len(examples))
@@ -44,7 +44,7 @@ def fit_evidence(
     table = Table.joined(_table(case, supporting) for case, supporting, _ in cases)
     table.fit(_TREE_OPTIONS, seed, model_threads(settings)).save(out / EVIDENCE_WEIGHTS)
     embedder = load_embedder(settings)
-    lessons = [Lesson.of(*case, embedder) for case in cases[:_MOST_LESSONS]]
+    lessons = [TrainingExample.of(*case, embedder) for case in cases[:_MOST_LESSONS]]
     for model, kind in NETWORKS.items():
         save_network(fit_network(kind, lessons, seed, progress), out / weights_name(model))
 

@@ -4,7 +4,7 @@ import pytest
 
 from hoptrail import Hoptrail
 from hoptrail.summarizer.facts import Fact
-from hoptrail.summarizer.outline import Point
+from hoptrail.summarizer.outline import HopEvidence
 from hoptrail.train.summaries.derivations import derived
 from hoptrail.train.summaries.statements import said, split
 
@@ -13,7 +13,7 @@ LIFE = "Mira Ann Holt (4 May 1901 – 1980) was a Danish writer, and a founder o
 
 @pytest.fixture
 def point(passage):
-    return Point(passage("Mira Holt", LIFE), {1: LIFE}, [])
+    return HopEvidence(passage("Mira Holt", LIFE), {1: LIFE}, [])
 
 
 @pytest.mark.parametrize(

@@ -21,14 +21,14 @@ _SAME_NAME = 0.65
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingExample:
     given: Inputs
     labels: Labels
 
     @classmethod
     def of(
         cls, case: Case, supporting: Sequence[Sentence], hidden_answer: str, embedder: Embedder
-    ) -> "Lesson":
+    ) -> "TrainingExample":
         names = entity_names(case)
         likeness = torch.tensor([token_f1(name, hidden_answer) for name in names])
         answer = (likeness >= max(_SAME_NAME, likeness.max())).float()
@@ -36,7 +36,9 @@ class Lesson:
         return cls(inputs(case, names, embedder), Labels(support, answer / answer.sum().clamp(min=1)))
 
 
-def fit_network(kind: type[Network], lessons: Sequence[Lesson], seed: int, progress: Progress) -> Network:
+def fit_network(
+    kind: type[Network], lessons: Sequence[TrainingExample], seed: int, progress: Progress
+) -> Network:
     """The state after the pass that did best on the last lessons, which are held back."""
     torch.set_num_threads(1)  # the layers are too small to share, and one thread repeats exactly
     torch.manual_seed(seed)
@@ -60,11 +62,11 @@ def fit_network(kind: type[Network], lessons: Sequence[Lesson], seed: int, progr
     return network
 
 
-def _batches(lessons: Sequence[Lesson]) -> list[Lesson]:
+def _batches(lessons: Sequence[TrainingExample]) -> list[TrainingExample]:
     """Of like sizes, so that little is padding."""
     ordered = sorted(lessons, key=lambda lesson: len(lesson.labels.answer) // 16)
     return [
-        Lesson(
+        TrainingExample(
             Inputs.stacked([lesson.given for lesson in some]),
             Labels(padded([s.labels.supporting for s in some]), padded([s.labels.answer for s in some])),
         )

@@ -8,7 +8,7 @@ from hoptrail.core.subjects import subject, token_f1
 from hoptrail.core.text import bare_title
 from hoptrail.eval.derivations import Derivation
 from hoptrail.summarizer.facts import Fact
-from hoptrail.summarizer.outline import Point
+from hoptrail.summarizer.outline import HopEvidence
 
 _PRONOUN = re.compile(r"he|she|it|they|the (?:film|album|song|series|band|show|team)", re.IGNORECASE)
 _FINITE = re.compile(
@@ -28,7 +28,7 @@ _WHOLE_DATE = re.compile(r"\d{1,2} [A-Z]\w+,? \d{3,4}|[A-Z]\w+ \d{1,2},? \d{3,4}
 _YEAR = re.compile(r"(?:[A-Z][a-z]+ )?\d{4}$")
 
 
-def derived(point: Point, derivations: Sequence[Derivation]) -> Iterator[list[Fact]]:
+def derived(point: HopEvidence, derivations: Sequence[Derivation]) -> Iterator[list[Fact]]:
     """Each writer's facts for a hop."""
     for derivation in derivations:
         triples = [triple for title, _, triple in derivation if html.unescape(title) == point.passage.title]
@@ -62,7 +62,7 @@ def _tidied(part: str) -> str:
     return part if re.search(r"\b(?:[A-Z]|Inc|Jr|Sr|Ltd|Co)\.$", part) else part.rstrip(". ")
 
 
-def _mended(fact: Fact, point: Point) -> Fact | None:
+def _mended(fact: Fact, point: HopEvidence) -> Fact | None:
     name, relation, value = fact.triple
     if not all(fact.triple) or not _FINITE.match(relation) or not relation.split()[0].islower():
         return None

@@ -18,8 +18,8 @@ from hoptrail.index.documents import Document
 from hoptrail.runtime.generator import load_generator
 from hoptrail.summarizer.check import Claim, claims
 from hoptrail.summarizer.facts import NO, YES, Fact, checking_prompt, parsed, writing_prompt, written
-from hoptrail.summarizer.outline import Point, outline
-from hoptrail.train.adapter import Lesson
+from hoptrail.summarizer.outline import HopEvidence, outline
+from hoptrail.train.adapter import TrainingExample
 from hoptrail.train.summaries.corruptions import corruptions
 from hoptrail.train.summaries.derivations import derived
 from hoptrail.train.summaries.statements import said, split, statement_prompt
@@ -36,7 +36,7 @@ _UNPROMPTED_SHARE = 0.08
 @dataclass(frozen=True, slots=True)
 class Hop:
     question: str
-    point: Point
+    point: HopEvidence
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class LessonMaker:
 
     def lessons(
         self, examples: Sequence[Example], derivations: Mapping[str, Sequence[Derivation]]
-    ) -> list[Lesson]:
+    ) -> list[TrainingExample]:
         chance = random.Random(self.seed)
         versions: list[tuple[Hop, list[list[Fact]]]] = []
         steps: list[tuple[Hop, Example]] = []
@@ -134,7 +134,7 @@ def _supporting(passage: Passage, example: Example, step: Example | None) -> lis
     return sorted(stating, key=lambda at: -len(asked.intersection(terms(passage.sentence(at)))))[:1]
 
 
-def _unstated(text: str, point: Point) -> set[str]:
+def _unstated(text: str, point: HopEvidence) -> set[str]:
     return set(terms(text)) - set(terms(f"{point.passage.heading} {point.text}"))
 
 
@@ -154,14 +154,16 @@ def _best(hop: Hop, versions: Sequence[Sequence[Fact]]) -> list[list[Claim]]:
     return [found for found in passing if worth(found) >= worth(passing[0]) - 1][:_TARGETS_OF_A_HOP]
 
 
-def _writing(targets: Sequence[tuple[str, Sequence[Claim]]], chance: random.Random) -> Iterator[Lesson]:
+def _writing(
+    targets: Sequence[tuple[str, Sequence[Claim]]], chance: random.Random
+) -> Iterator[TrainingExample]:
     for question, found in targets:
         point = found[0].point
-        point = replace(point, musts=[]) if chance.random() < _UNPROMPTED_SHARE else point
+        point = replace(point, required_entities=[]) if chance.random() < _UNPROMPTED_SHARE else point
         yield writing_prompt(question, point), written([claim.fact for claim in found])
 
 
-def _checking(true: Sequence[Claim], chance: random.Random) -> Iterator[Lesson]:
+def _checking(true: Sequence[Claim], chance: random.Random) -> Iterator[TrainingExample]:
     """As many false facts as true ones, and about as many of both as there are lessons in writing."""
     distinct = list({(claim.premise, claim.fact): claim for claim in true}.values())
     relations = [claim.fact.relation for claim in distinct]

@@ -6,7 +6,7 @@ from hoptrail.core.subjects import is_about_a_person, mentions, subject, token_f
 from hoptrail.core.text import terms
 from hoptrail.eval.properties import DATED, PHRASES
 from hoptrail.summarizer.facts import Fact
-from hoptrail.summarizer.outline import Point
+from hoptrail.summarizer.outline import HopEvidence
 from hoptrail.train.summaries.derivations import with_articles, with_date_preposition
 
 _AUXILIARY = re.compile(r" (?:is|was|are|were|has|have|had|can|must|may|will|would|should) ")
@@ -38,7 +38,7 @@ def split(statement: str, answer: str) -> Fact | None:
     )
 
 
-def said(point: Point, owner: str, name: str, value: str) -> Fact | None:
+def said(point: HopEvidence, owner: str, name: str, value: str) -> Fact | None:
     """A property of the hop's subject, in the phrase that is nearest to the hop's own words."""
     text, topic = point.text, subject(point.passage)
     span = next(mentions(value, text), None)
