@@ -86,6 +86,8 @@ class Lora(ABC, Generic[Example]):
     def save_adapter(self, folder: Path) -> None:
         for weight in self._weights:  # half the size, and finer than int8 can tell
             weight.data = weight.data.half()
+        shape = self._model.peft_config["default"]
+        shape.target_modules = sorted(shape.target_modules)  # a set's order differs from run to run
         # Left to itself, peft asks the hub whether the embeddings have changed.
         self._model.save_pretrained(folder, save_embedding_layers=False)
         share_like_folder(folder)

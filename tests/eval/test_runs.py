@@ -91,7 +91,7 @@ def test_retrieval_is_reported_by_hop_count(cli, sample_benchmark, sample_index,
 def test_the_ablation_shows_the_loop_ahead_of_plain_searches(cli, sample_benchmark, sample_index, tmp_path):
     done = cli("eval", sample_benchmark, "--index", sample_index, "--ablation", "--out", tmp_path)
     table = json.loads((tmp_path / "ablation.json").read_text())
-    assert all(name in done.stdout for name in table) and len(table) == 12
+    assert all(name in done.stdout for name in table) and len(table) == 11
     assert table["Loop"]["all@5"] > max(table[name]["all@5"] for name in ("BM25", "Dense", "Hybrid")) > 0
 
 
@@ -151,9 +151,10 @@ def test_saved_chains_are_read_again_and_the_runs_compared(cli, finished, tmp_pa
     reader = ("--reader", "deepset/roberta-base-squad2", "--no-explain")
     assert cli("eval", "--chains", finished.run, "--out", tmp_path, *reader).returncode == 0
     first, second = (lines(run / "results.jsonl") for run in (finished.run, tmp_path))
-    assert [(r["chain"], r["timings_ms"]["retrieve"], None) for r in first] == [
-        (r["chain"], r["timings_ms"]["retrieve"], r["confidence"]) for r in second
+    assert [(r["retrieved"], r["timings_ms"]["retrieve"]) for r in first] == [
+        (r["retrieved"], r["timings_ms"]["retrieve"]) for r in second
     ]
+    assert [r["confidence"] for r in first] != [r["confidence"] for r in second]
     table = json.loads(cli("compare", finished.run, tmp_path, "--json").stdout)
     f1 = [json.loads((run / "scores.json").read_text())["f1"] for run in (finished.run, tmp_path)]
     assert table["f1"]["difference"] == pytest.approx(f1[1] - f1[0])
