@@ -8,6 +8,7 @@ from hoptrail.compute.measures import comparison, quantity_named
 from hoptrail.compute.measuring import compared, each_measured, exceeds, measured
 from hoptrail.compute.roles import subjects
 from hoptrail.core.dates import Day
+from hoptrail.core.phrasing import as_inverted
 from hoptrail.core.subjects import mentions
 from hoptrail.core.text import terms
 from hoptrail.question import wording as w
@@ -53,7 +54,7 @@ def pick(asked: QuestionTemplate, lookup: Lookup) -> str | None:
 
 def verdict(asked: QuestionTemplate, lookup: Lookup) -> str | None:
     """As in "Is A taller than B?", "Did A die before B was born?" and "Was A born before or after B?"."""
-    if not (has(rf"{w.YES_OR_NO}.*@0.*{w.PIVOT}.*@1", asked.text) and len(asked.sides) == 2):
+    if not (as_inverted(asked.text) and has(rf"@0.*{w.PIVOT}.*@1", asked.text) and len(asked.sides) == 2):
         return None
     if either := has(f"({w.COMPARING}) or ({w.COMPARING})", asked.text):
         asked = replace(asked, text=asked.text.replace(either[0], either[1]))
@@ -68,7 +69,7 @@ def verdict(asked: QuestionTemplate, lookup: Lookup) -> str | None:
 
 def sameness(asked: QuestionTemplate, lookup: Lookup) -> str | None:
     """As in "Are A and B from the same country?" and "Were A and B born in different years?"."""
-    if not ((alike := has(_ALIKE, asked.text)) and has(w.YES_OR_NO, asked.text) and len(asked.sides) > 1):
+    if not ((alike := has(_ALIKE, asked.text)) and as_inverted(asked.text) and len(asked.sides) > 1):
         return None
     if has(rf"\bor\b|{w.NEGATION}", asked.text):
         raise Unsure

@@ -43,7 +43,6 @@ COMPARING = re.sub(
     r"\?P<\w+>", "?:", f"(?:{'|'.join([EARLY, LATE, OLD, YOUNG, MORE, FEWER, SIZE, OUTLIVE])})"
 )
 PIVOT = any_of(r"than before after prior_to preced\w+ predat\w+ postdat\w+ outliv\w+")
-YES_OR_NO = "^" + any_of("is was are were do does did has have had")
 NEGATION = r"\bnot\b|\bnever\b|n['’]t\b"
 
 LIVING = any_of("live lived lives living life lifespan lifetime life_span")

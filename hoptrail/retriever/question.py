@@ -1,5 +1,6 @@
 """A question, analyzed against one corpus. A set of its terms is a bit mask."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -10,8 +11,11 @@ import numpy as np
 
 from hoptrail.core.identifiers import identifiers
 from hoptrail.core.memo import cached_property
+from hoptrail.core.phrasing import QUESTION_WORD
 from hoptrail.core.text import WORD, fold, term, terms
 from hoptrail.index.bm25 import Query, Terms
+from hoptrail.question.analysis import analyze
+from hoptrail.question.answer_type import AnswerType, asking_at
 from hoptrail.retriever.lexicon import Lexicon
 from hoptrail.retriever.names import Mention, title_mentions
 from hoptrail.retriever.profile import phrase
@@ -24,7 +28,6 @@ BM25_HITS = 40
 
 _LONGEST_TITLE_WORDS, _QUERY_TERMS = 16, 24
 _IDENTIFIER_RARITY = 9.0
-_QUESTION_WORDS = ("what", "which", "who", "whom", "whose", "when", "where", "why", "how")
 
 
 def union(masks: Iterable[Mask]) -> Mask:
@@ -47,7 +50,7 @@ class Question:
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self.text, self.lexicon = text, lexicon
         typed = WORD.findall(text)
-        self.words = [meant for word in typed for meant in lexicon.respelled(word)]
+        self.words = self._respelled(typed)
         self.folded = list(map(fold, self.words))
         content = list(filter(term, self.words))
         self.spellings = list({term(word): word for word in content}.values())
@@ -125,19 +128,16 @@ class Question:
 
     @cached_property
     def asking_at(self) -> int | None:
-        """Where the question word is: at the start, or else the last, as in "... born in which year"."""
-        places = [at for at, word in enumerate(self.folded) if word in _QUESTION_WORDS]
-        return None if not places else places[0] if places[0] <= 2 else places[-1]
-
-    @cached_property
-    def asking(self) -> list[str]:
-        """The question word and the two after it."""
-        return [] if self.asking_at is None else self.folded[self.asking_at : self.asking_at + 3]
+        """The place of the question word among `words`, if there is one."""
+        offset = asking_at(self.text)
+        if not re.match(QUESTION_WORD, self.text[offset:], re.IGNORECASE):
+            return None
+        return len(self._respelled(WORD.findall(self.text[:offset])))
 
     @cached_property
     def focus(self) -> Mask:
         """The first two terms after the question word, which say what is asked for."""
-        return self.mask([t for t in map(term, self.words[self.asking_at or 0 :]) if t][:2])
+        return self.mask(map(term, self._respelled(analyze(self.text).focus)))
 
     def focus_met(self, likeness: Vectors) -> float:
         """The mean of the terms' likenesses over the focus, or NaN if there is none."""
@@ -145,7 +145,10 @@ class Question:
 
     @cached_property
     def wants_date(self) -> bool:
-        return self.asking[:1] == ["when"] or not {"year", "date", "month", "decade"}.isdisjoint(self.asking)
+        return analyze(self.text).answer_type is AnswerType.DATE
+
+    def _respelled(self, typed: Iterable[str]) -> list[str]:
+        return [meant for word in typed for meant in self.lexicon.respelled(word)]
 
     def _selected(self, mask: Mask) -> Vectors:
         """One for each term in the mask, zero for the others."""

@@ -78,7 +78,7 @@ def opens_with_auxiliary(question: Question) -> float:
 @QUESTION
 def asking_kind(question: Question) -> float:
     """Which question word it uses."""
-    return _ASKING_KINDS.get(question.asking[0], 0) if question.asking else nan
+    return nan if question.asking_at is None else _ASKING_KINDS.get(question.folded[question.asking_at], 0)
 
 
 @QUESTION
