@@ -46,9 +46,11 @@ class Predictor:
             other = best(
                 known or self._verified(ChainReadings(chain.question, chain.found, trail, self.readers))
             )
-            if other and other.is_credible and counterpart.prevails:
+            if not (other and other.is_credible):
+                continue
+            if counterpart.prevails:
                 return other, []
-            if other and other.is_likely and _disagree(chosen.candidate, other.candidate):
+            if _disagree(chosen.candidate, other.candidate):
                 conflicts.append(other)
         return chosen, conflicts
 

@@ -33,6 +33,7 @@ relayctl init --dir {home}
 ```
 """,
     "board.md": "# Safety Board\n\nThe Safety Board is chaired by Una Pike, Raj Oram and Lea Voll.",
+    "history.md": "# Edda Voll\n\nEdda Voll, the founder, was the daughter of Karl Voll and Maria Voll.",
     "office.md": "# Office\n\nThe car park has 40 spaces. Staff get a bicycle allowance of £30 a month.",
     "visitors.md": "# Visitors\n\nVisitors are welcome on weekdays. The car park has 55 spaces.",
     "parking-policy-2021.md": "# Parking policy 2021\n\nA parking permit costs £90.",
@@ -79,6 +80,10 @@ def test_a_how_to_gets_all_of_its_steps(ask):
 def test_a_list_of_names_is_whole(ask):
     answer = ask("Who chairs the Safety Board?", explain=False)
     assert (answer.kind, answer.items) == ("list", ("Una Pike", "Raj Oram", "Lea Voll"))
+
+
+def test_a_role_singles_out_one_name_of_a_list(ask):
+    assert ask("Who is the father of Edda Voll?", explain=False).answer == "Karl Voll"
 
 
 def test_rows_are_counted_and_cited(ask):

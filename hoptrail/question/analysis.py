@@ -14,6 +14,7 @@ _HOW_TO = re.compile(
     r"|what(?: is| are|['’]s) the (?:steps|command|(?:procedure|process|(?:\w+ )?way) (?:to|for))\b",
     re.IGNORECASE,
 )
+_OF_A_ROLE = re.compile(r"[Ww]ho (?:is|was) (?:the(?: [a-z]+)?? ([a-z]+) of .*|.*['’]s ([a-z]+)\??)")
 _CALCULATION = re.compile(
     r"\b(?:average|mean|total|sum|combined|difference|change|increase|decrease|percentage|proportion|ratio)\b",
     re.IGNORECASE,
@@ -36,6 +37,12 @@ class AnalyzedQuestion:
     def focus(self) -> list[str]:
         """The first content words after the question word, which say what is asked for."""
         return list(filter(term, WORD.findall(self.text[asking_at(self.text) :])))[:2]
+
+    @cached_property
+    def role(self) -> str | None:
+        """The "father" of "Who is the father of X?" or "Who was X's father?"."""
+        found = _OF_A_ROLE.fullmatch(self.text)
+        return (found[1] or found[2]) if found else None
 
     @cached_property
     def single_claim(self) -> str | None:

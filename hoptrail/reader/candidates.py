@@ -6,10 +6,17 @@ from dataclasses import dataclass, replace
 from hoptrail.core.answer import Reading
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage, Span
-from hoptrail.core.text import terms, words
+from hoptrail.core.text import term, terms, words
 from hoptrail.question.answer_type import AnswerType
 from hoptrail.reader.readings import ChainReadings, Source
-from hoptrail.reader.shaping import as_procedure, as_sentence, home_of, with_its_list, with_whole_date
+from hoptrail.reader.shaping import (
+    as_procedure,
+    as_sentence,
+    home_of,
+    locality,
+    with_its_list,
+    with_whole_date,
+)
 
 _LEAST_PROBABILITY = 0.1
 _ARTICLES = ("a", "an", "the")
@@ -51,9 +58,9 @@ class AnswerCandidate:
 def answer_candidates(chain: ChainReadings) -> list[AnswerCandidate]:
     shown: dict[tuple[str, ...], AnswerCandidate] = {}
     for core in _proposed(chain):
-        candidate = AnswerCandidate(chain, core, _shaped(core, chain) if core.kind == "span" else core)
-        text = candidate.reading.text or ""
-        shown.setdefault(tuple(word for word in words(text) if word not in _ARTICLES), candidate)
+        for reading in _forms(core, chain):
+            key = tuple(word for word in words(reading.text or "") if word not in _ARTICLES)
+            shown.setdefault(key, AnswerCandidate(chain, core, reading))
     return list(shown.values())
 
 
@@ -66,6 +73,12 @@ def _proposed(chain: ChainReadings) -> Iterator[Reading]:
             yield from (reading for reading in likely if reading.text)
 
 
+def _forms(core: Reading, chain: ChainReadings) -> Iterator[Reading]:
+    yield _shaped(core, chain) if core.kind == "span" else core
+    if chain.question.answer_type is AnswerType.PLACE and (place := locality(core.text or "")):
+        yield replace(core, text=place)
+
+
 def _shaped(core: Reading, chain: ChainReadings) -> Reading:
     question = chain.question
     passage, span = home_of(core.text or "", question.terms, chain.passages)
@@ -75,7 +88,10 @@ def _shaped(core: Reading, chain: ChainReadings) -> Reading:
         return as_sentence(core, passage, span)
     if question.wants_whole_date:
         return with_whole_date(core, chain.passages)
-    # A chain of several passages singles one person out.
-    if question.wants_several or (question.answer_type is AnswerType.PERSON and len(chain.passages) == 1):
+    # A chain singles one person out. So does a role that the list does not share: a father among parents.
+    is_singled_out = chain.passages[1:] or (
+        question.role and term(question.role) not in terms(passage.text[slice(*span)])
+    )
+    if question.wants_several or (question.answer_type is AnswerType.PERSON and not is_singled_out):
         return with_its_list(core, passage, span, question.terms)
     return core

@@ -8,14 +8,18 @@ from math import isnan, nan
 from statistics import fmean
 
 from hoptrail.core.dates import find_dates
+from hoptrail.core.names import name_spans
+from hoptrail.core.passage import Passage
 from hoptrail.core.quantities import NUMBER_WORDS
 from hoptrail.core.settings import Preset
 from hoptrail.core.subjects import held_terms, mentions, names, subject, token_f1
 from hoptrail.core.text import WORD, term, terms, words
 from hoptrail.question.answer_type import AnswerType
+from hoptrail.question.operands import frame
 from hoptrail.reader.candidates import AnswerCandidate
 from hoptrail.reader.flan import FlanReader
 from hoptrail.reader.readings import ChainReadings, Source
+from hoptrail.reader.shaping import as_procedure, locality
 from hoptrail.runtime.embedder import Vectors
 from hoptrail.runtime.trees import Features
 
@@ -91,6 +95,12 @@ def span_margin(c: AnswerCandidate) -> float:
 
 
 @VERIFIER
+def last_hop_margin(c: AnswerCandidate) -> float:
+    """The extractor's log-odds that the last passage answers the last sub-question."""
+    return c.chain.margins.get(Source.LAST_HOP_SPAN, nan)
+
+
+@VERIFIER
 def unfounded_step(c: AnswerCandidate) -> float:
     """Whether it is from a later passage, which a step reached by giving a role to the wrong person."""
     return c.home[0] is not c.chain.passages[0] and c.chain.has_unfounded_step
@@ -145,7 +155,36 @@ def named_passages(c: AnswerCandidate) -> float:
     """How many of the passages the question names."""
     if c.core.working:
         return nan
-    return sum(any(any(mentions(name, c.chain.question.text)) for name in names(p)) for p in c.chain.passages)
+    return sum(_is_named(passage, c.chain.question.text) for passage in c.chain.passages)
+
+
+@VERIFIER
+def least_named(c: AnswerCandidate) -> float:
+    """The least share of a passage's subject that the question or another passage has."""
+    return min(_named_shares(c.chain), default=nan)
+
+
+@VERIFIER
+def mean_named(c: AnswerCandidate) -> float:
+    """The mean of those shares."""
+    return fmean(_named_shares(c.chain) or [nan])
+
+
+@VERIFIER
+def linked_passages(c: AnswerCandidate) -> float:
+    """How many of the passages another one names, of those that the question does not."""
+    if len(c.chain.passages) == 1 or c.core.working:
+        return nan
+    unasked = (p for p in c.chain.passages if not _is_named(p, c.chain.question.text))
+    return sum(any(_is_named(p, other.text) for other in c.chain.passages if other is not p) for p in unasked)
+
+
+@VERIFIER
+def operands_found(c: AnswerCandidate) -> float:
+    """The share of the things that a question sets side by side which have a passage of their own."""
+    question = c.chain.question
+    sides = frame(question.text, c.chain.passages).sides if question.is_side_by_side else ()
+    return fmean(side.own for side in sides) if sides[1:] and not c.core.working else nan
 
 
 @VERIFIER
@@ -211,6 +250,14 @@ def missing_name(c: AnswerCandidate) -> float:
 
 
 @VERIFIER
+def broken_names(c: AnswerCandidate) -> float:
+    """How many of the question's longer names the chain lacks as they are written."""
+    question, text = c.chain.question.text, _chain_text(c)
+    written = (question[start:end] for start, end in name_spans(question))
+    return sum(" " in name and not any(mentions(name, text)) for name in written)
+
+
+@VERIFIER
 def other_modifier(c: AnswerCandidate) -> float:
     """The idf of a missing word in whose place the sentence has another: "annual leave" for "sick leave"."""
     missing = _missing(c.chain, _chain_text(c))
@@ -239,6 +286,12 @@ def is_open(c: AnswerCandidate) -> float:
 
 
 @VERIFIER
+def is_procedure(c: AnswerCandidate) -> float:
+    """Whether it gives a how-to question steps or a command."""
+    return c.chain.question.is_how_to and as_procedure(c.core, *c.home) is not None
+
+
+@VERIFIER
 def names_calculation(c: AnswerCandidate) -> float:
     """Whether the question has a word such as "average"."""
     return c.chain.question.names_calculation
@@ -257,6 +310,12 @@ def is_yes_or_no(c: AnswerCandidate) -> float:
 
 
 @VERIFIER
+def silent_no(c: AnswerCandidate) -> float:
+    """Whether it is a no, from a reader that found it likelier that the chain does not say."""
+    return c.text == "no" and answerability(c) < 0.5
+
+
+@VERIFIER
 def from_row(c: AnswerCandidate) -> float:
     """Whether its passage is a row of a table."""
     return c.home[0].row is not None
@@ -269,6 +328,13 @@ def ungrounded(c: AnswerCandidate) -> float:
         return 0
     said, held = _in_digits(words(c.text)), _in_digits(words(f"{_chain_text(c)} {c.chain.question.text}"))
     return len(said - held) / len(said) if said else nan
+
+
+@VERIFIER
+def specific_words(c: AnswerCandidate) -> float:
+    """The share of its words with a capital or a digit. A reader that lacks the answer is often vague."""
+    said = list(filter(term, WORD.findall(c.text)))
+    return fmean(not word.islower() for word in said) if said and c.core.kind != "yes_no" else nan
 
 
 @VERIFIER
@@ -307,6 +373,27 @@ def left_to_ask(c: AnswerCandidate) -> float:
 
 
 @VERIFIER
+def stops_short(c: AnswerCandidate) -> float:
+    """Whether the last passage lacks it, though the steps leave something to ask of that passage."""
+    parts = c.chain.decomposition
+    return not c.terms <= held_terms(c.chain.passages[-1:]) if parts.steps and parts.asks_more else nan
+
+
+@VERIFIER
+def is_bare_year(c: AnswerCandidate) -> float:
+    """Whether it is only a year, where a date is asked for."""
+    return (c.reading.text or "").isdigit() if c.chain.question.wants_whole_date else nan
+
+
+@VERIFIER
+def has_region(c: AnswerCandidate) -> float:
+    """Whether it is a place with its region (2), a place cut from its region (0) or any other place (1)."""
+    if c.chain.question.answer_type is not AnswerType.PLACE:
+        return nan
+    return 0 if c.reading.text == locality(c.text) else 1 + bool(locality(c.text))
+
+
+@VERIFIER
 def is_subject(c: AnswerCandidate) -> float:
     """Its overlap with a passage's subject."""
     return max(token_f1(c.text, subject(passage)) for passage in c.chain.passages)
@@ -334,6 +421,20 @@ def _support(c: AnswerCandidate, source: Source) -> float:
 def _overlap(c: AnswerCandidate, said: str) -> float:
     """A sentence or a procedure agrees with any of its parts."""
     return 1 if c.is_sentence and said and said in (c.reading.text or "") else token_f1(c.text, said)
+
+
+def _is_named(passage: Passage, text: str) -> bool:
+    return any(any(mentions(name, text)) for name in names(passage))
+
+
+@lru_cache(8)
+def _named_shares(chain: ChainReadings) -> list[float]:
+    shares = []
+    for passage in chain.passages if chain.passages[1:] and not any(p.row for p in chain.passages) else ():
+        known = chain.question.terms | held_terms(other for other in chain.passages if other is not passage)
+        named = set(terms(subject(passage)))
+        shares.append(len(named & known) / len(named) if named else 1)
+    return shares
 
 
 def _share_in_question(c: AnswerCandidate) -> float:

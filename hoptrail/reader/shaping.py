@@ -13,6 +13,7 @@ from hoptrail.core.text import STEP_NUMBER, terms
 _LONGEST_SENTENCE_CHARS = 600
 _NAME = r"(?:the )?[A-ZÀ-Þ][\w'’-]*(?: (?:of |de |van |von )?[A-ZÀ-Þ][\w'’-]*)*"
 _NAMES = re.compile(rf"{_NAME}(?:, {_NAME})*,? and {_NAME}")
+_PLACE_IN_REGION = re.compile(rf"({_NAME})(?:, [^,\d]+){{1,2}}")
 _BETWEEN_ITEMS = re.compile(r",? and |[,;] ")
 _PARAGRAPH = re.compile(r"[^\n](?:(?!\n\n).)*", re.DOTALL)
 
@@ -82,6 +83,12 @@ def with_whole_date(reading: Reading, passages: Sequence[Passage]) -> Reading:
     dates = (passage.text[slice(*date.span)] for passage in passages for date in find_dates(passage.text))
     having = {date for date in dates if re.search(rf"\b{text}\b", date)}
     return replace(reading, text=having.pop()) if len(having) == 1 else reading
+
+
+def locality(place: str) -> str | None:
+    """Return the "Topeka" of "Topeka, Kansas"."""
+    found = _PLACE_IN_REGION.fullmatch(place)
+    return found[1] if found and " and " not in place else None
 
 
 def with_its_list(reading: Reading, passage: Passage, span: Span, asked: Set[str]) -> Reading:

@@ -17,14 +17,13 @@ from hoptrail.core.subjects import (
     with_marks,
 )
 from hoptrail.core.text import WORD, term, terms, words
+from hoptrail.question.analysis import analyze
 from hoptrail.question.descriptions import Clues, description, with_kin_spelled_out
 from hoptrail.reader.extractive import ExtractiveReader
 
 _SAME_NAME = 0.6
 _SEARCHED_SENTENCES = 60
 _ASKING_NOTHING = frozenset(["who", "what", "which", "is", "was", "are", "were", "the", "of"])
-# Longer sub-questions are often cut at the wrong word, so the extractor's doubts of them mean little.
-_OF_A_ROLE = re.compile(r"Who is (?:the(?: [a-z]+){1,2} of .*|.*['’]s [a-z]+)\?")
 # The extractor's log-odds. Chosen on HotpotQA's tuning questions, and 2Wiki's and MuSiQue's training ones.
 _UNSTATED_BELOW, _STATED_ABOVE = -4.0, 10.0
 
@@ -66,7 +65,8 @@ def decompose(question: str, passages: Sequence[Passage], reader: ExtractiveRead
 
 def is_unfounded(step: SubQuestion, passages: Sequence[Passage], reader: ExtractiveReader) -> bool:
     """Tell whether a step takes a novel's author for its translator: its passage names nobody, or another."""
-    if not _OF_A_ROLE.fullmatch(step.question):
+    # Longer sub-questions are often cut at the wrong word, so the extractor's doubts of them mean little.
+    if not analyze(step.question).role:
         return False
     passage = next(p for p in passages if p.id == step.passage_id)
     found = reader.find(step.question, [passage])

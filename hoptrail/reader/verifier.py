@@ -16,11 +16,11 @@ from hoptrail.runtime.trees import Matrix, Trees
 VERIFIER_WEIGHTS = "verifier.txt.gz"
 
 # Both were chosen on tuning questions over syllabi and HotpotQA, and on held-back training questions.
-_SURE_ABOVE, _ABSTAIN_BELOW = 0.8, 0.4
-# Near misses are commoner in training than in use. Chosen for calibration on held-back training questions.
-_BASE_RATE_LOG_ODDS = 0.35
+_SURE_ABOVE, _ABSTAIN_BELOW = 0.8, 0.5
+# Near misses are commoner in training than in use. This Platt scaling was chosen on the same questions.
+_SLOPE, _INTERCEPT = 0.65, 0.45
 # These signs are too rare for the trees to learn. They start from these log-odds, and may correct them.
-_PRIORS = {"unfounded_step": -2.5, "stray_passage": -1.5}
+_PRIORS = {"unfounded_step": -3.5, "stray_passage": -1.5, "silent_no": -1.5, "is_procedure": 1.0}
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,6 @@ class Prediction:
     def is_credible(self) -> bool:
         return self.confidence >= _ABSTAIN_BELOW
 
-    @property
-    def is_likely(self) -> bool:
-        """Whether it is more likely right than wrong, as an answer that conflicts must be."""
-        return self.confidence > 0.5
-
 
 @dataclass(frozen=True)
 class Verifier:
@@ -47,7 +42,7 @@ class Verifier:
         return cls(Trees.load(folder / VERIFIER_WEIGHTS, VERIFIER.names))
 
     def chances(self, rows: Matrix) -> list[float]:
-        log_odds = _BASE_RATE_LOG_ODDS + prior_log_odds(rows) + self.model.log_odds(rows)
+        log_odds = _INTERCEPT + _SLOPE * (prior_log_odds(rows) + self.model.log_odds(rows))
         return [1 / (1 + math.exp(-odds)) for odds in log_odds]
 
     def score(self, candidates: Sequence[AnswerCandidate]) -> list[Prediction]:

@@ -39,10 +39,11 @@ from hoptrail.train.table import Table
 
 _FOR = """answerability probability word_probability main_agreement span_support last_hop_span_support
     mean_support earlier_agreement span_margin computed_margin fit_of_cells chain_confidence weakest_passage
-    fits_answer_type any_chain bridged"""
+    fits_answer_type any_chain bridged last_hop_margin least_named mean_named linked_passages
+    operands_found"""
 _AGAINST = """chain_rank unexplained missing_share missing_from_sentence rarest_missing missing_name
     other_modifier ungrounded echoes_question is_step_answer span_support_behind_best mean_support_behind_best
-    earlier_rival missing_everywhere unfounded_step stray_passage"""
+    earlier_rival missing_everywhere unfounded_step stray_passage broken_names stops_short is_bare_year"""
 # Chosen by cross-validation on the training questions. The constraints carry over to unfamiliar documents.
 VERIFIER_OPTIONS = {
     "objective": "cross_entropy",
@@ -60,6 +61,9 @@ _OF_FLAN_ALONE = ("answerability", "probability", "word_probability", "mean_supp
 _OWN_READER_WEIGHT, _PLAUSIBLE_ABOVE = 0.3, 0.55
 # At full weight, they make the verifier too doubtful of ordinary questions.
 _NEAR_MISS_WEIGHT = 0.5
+# A chain that lacks a passage is hard to tell from a whole one, and is learned only at a great weight.
+# The offset, which answering leaves out, corrects for that. Chosen on HotpotQA's tuning questions.
+_MULTI_HOP_NEAR_MISS_WEIGHT, _MULTI_HOP_LOG_ODDS = 3, -1.5
 _PRESET_WEIGHTS = {Preset.ACCURATE: 2, Preset.FAST: 1}
 
 
@@ -80,6 +84,15 @@ class TrainingQuestion:
     """Its labels, if it is scored as questions over documents are, and not by F1."""
     preset: Preset = Preset.ACCURATE
     near_miss: NearMiss | None = None
+
+    @property
+    def is_multi_hop(self) -> bool:
+        return len(self.episode.gold) > 1
+
+    @property
+    def weight(self) -> float:
+        of_near_miss = _MULTI_HOP_NEAR_MISS_WEIGHT if self.is_multi_hop else _NEAR_MISS_WEIGHT
+        return _PRESET_WEIGHTS[self.preset] * (of_near_miss if self.near_miss else 1)
 
     def label(self, candidate: AnswerCandidate) -> float:
         text, example = candidate.reading.text or "", self.over_documents
@@ -104,7 +117,10 @@ def with_near_misses(questions: Sequence[TrainingQuestion]) -> Iterator[Training
 def drills(
     episodes: Sequence[Episode], others: Sequence[TrainingQuestion], count: int
 ) -> Iterator[TrainingQuestion]:
-    """Yield more near misses of short questions and of claims, which the small generator reads quickly."""
+    """Yield more near misses of chains, short questions and claims, for the small generator to read."""
+    for episode in [e for e in episodes if any(e.answers) and len(e.gold) > 1][:count]:
+        yield TrainingQuestion(episode, preset=Preset.FAST)
+        yield TrainingQuestion(episode, preset=Preset.FAST, near_miss=NearMiss.PASSAGE)
     short = [e for e in episodes if any(e.answers) and near_misses.is_short(e.question)][:count]
     for episode, kind in zip(short, cycle([None, NearMiss.PASSAGE, None, NearMiss.QUESTION_WORD])):
         yield TrainingQuestion(episode, preset=Preset.FAST, near_miss=kind)
@@ -138,8 +154,9 @@ def read_table(settings: Settings, scratch: Path, asked: TrainingQuestion, found
         Predictor(readers, recorder.score).predict(analyze(found.result.question), found, Deadline())
     labels = list(map(asked.label, recorder.seen))
     table = Table.of(VERIFIER.names, recorder.blocks, labels, asked.episode.fold)
-    weight = _PRESET_WEIGHTS[asked.preset] * (_NEAR_MISS_WEIGHT if asked.near_miss else 1)
-    return replace(table, weights=table.weights * weight).where(~np.isnan(table.labels))
+    offset = _MULTI_HOP_LOG_ODDS if asked.is_multi_hop else 0
+    table = replace(table, weights=table.weights * asked.weight, offsets=table.offsets + offset)
+    return table.where(~np.isnan(table.labels))
 
 
 def for_fitting(table: Table) -> Table:
@@ -154,7 +171,7 @@ def for_fitting(table: Table) -> Table:
     remembered.rows[:, column("ungrounded")] = 1
     remembered.rows[:, column("span_support")] = 0
     whole = Table.joined([table, own, replace(remembered, labels=0 * remembered.labels)])
-    return replace(whole, offsets=prior_log_odds(whole.rows))
+    return replace(whole, offsets=whole.offsets + prior_log_odds(whole.rows))
 
 
 def _near_miss(asked: TrainingQuestion, beam: Beam) -> Question | None:

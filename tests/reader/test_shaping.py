@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hoptrail import Passage, Reading
-from hoptrail.reader.shaping import as_procedure, home_of, with_its_list
+from hoptrail.reader.shaping import as_procedure, home_of, locality, with_its_list
 
 GUIDE = [
     "To publish:",
@@ -53,3 +53,18 @@ def test_a_procedure_has_only_the_passage_s_own_paragraphs(paragraphs, said):
 def test_a_name_comes_with_its_list_unless_the_question_has_the_other(passage, asked, answer):
     text = passage("", "It was written by Ann Lee and Bo Wu.")
     assert with_its_list(Reading("Bo Wu", "span"), text, text.sentences[0], asked).text == answer
+
+
+@pytest.mark.parametrize(
+    ("place", "town"),
+    [
+        ("Topeka, Kansas", "Topeka"),
+        ("Jersey City, New Jersey, United States", "Jersey City"),
+        ("Topeka", None),
+        ("12 High Street, Leeds", None),
+        ("Leeds, York and Hull", None),
+        ("Room Four, 12 High Street", None),
+    ],
+)
+def test_only_a_place_in_a_region_has_a_shorter_form(place, town):
+    assert locality(place) == town
