@@ -64,3 +64,8 @@ def token_f1(one: str, other: str) -> float:
 def held_terms(passages: Iterable[Passage]) -> set[str]:
     """Those of their headings and their text."""
     return {found for passage in passages for found in terms(passage.titled_text)}
+
+
+def echoed_terms(wanted: Iterable[str], sentence: str, passage: Passage) -> int:
+    """Count the wanted terms that a sentence has. Those of its heading tell no sentence apart."""
+    return len(set(terms(sentence)).intersection(wanted).difference(terms(passage.heading)))

@@ -9,6 +9,7 @@ from typing import Protocol, Self
 from hoptrail.core.answer import Evidence, Value
 from hoptrail.core.passage import Passage
 from hoptrail.core.settings import EvidenceModel, Settings
+from hoptrail.core.subjects import echoed_terms
 from hoptrail.evidence.features import EVIDENCE, Case, Sentence, evidence_rows
 from hoptrail.question.analysis import analyze
 from hoptrail.runtime.embedder import load_embedder
@@ -92,7 +93,7 @@ def _scorer(settings: Settings) -> Scorer:
 
 def _nearest_to_claim(sentences: Sequence[Sentence], case: Case) -> list[Sentence]:
     """The models learned yes and no from pairs of things, whose opening sentences settle them."""
-    shared = {s: len(s.terms.intersection(case.terms).difference(s.title)) for s in sentences}
+    shared = {s: echoed_terms(case.terms, s.text, s.passage) for s in sentences}
     most = max(1, *shared.values())
     return [sentence for sentence in sentences if shared[sentence] == most][:_MOST_NEAREST]
 

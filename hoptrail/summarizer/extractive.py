@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hoptrail.core.subjects import mentions
+from hoptrail.core.subjects import echoed_terms, mentions
 from hoptrail.core.text import ASIDE, bare_title, terms
 from hoptrail.summarizer.outline import HopEvidence, Outline
 
@@ -74,7 +74,7 @@ def _cleaned(sentence: str) -> str:
 def _indispensable(point: HopEvidence, needed: set[str], most_tied: int) -> list[int]:
     """For each name that must appear, or else of all, the sentence that has most of the needed terms."""
     own = set(terms(point.passage.heading))
-    shared = {n: len(needed.intersection(terms(text)) - own) for n, text in point.sentences.items()}
+    shared = {n: echoed_terms(needed, text, point.passage) for n, text in point.sentences.items()}
     ranked = sorted(shared, key=lambda n: -shared[n])
     chosen: list[int] = []
     for name in point.required_entities:
