@@ -113,7 +113,7 @@ class Pipeline:
             values=reading.values,
             items=reading.items,
             conflicts=tuple(
-                Conflict(c.reading.text or "", self._evidence(question, c.chain.passages, c.reading))
+                Conflict(c.reading.text or "", self._evidence(question, c.chain.trail.passages, c.reading))
                 for c in conflicts
             ),
         )

@@ -40,9 +40,7 @@ class Predictor:
         for counterpart in _counterparts_to_read(chosen.candidate):
             deadline.check()
             trail = _with_counterpart(chain.trail, counterpart)
-            known = [
-                prediction for prediction in read if prediction.candidate.chain.passages == trail.passages
-            ]
+            known = [p for p in read if p.candidate.chain.trail.passages == trail.passages]
             other = best(
                 known or self._verified(ChainReadings(chain.question, chain.found, trail, self.readers))
             )
@@ -71,7 +69,7 @@ class Predictor:
     def _verified(self, chain: ChainReadings) -> list[Prediction]:
         if chain.readings:  # it was computed over rows
             return self.verify(answer_candidates(chain))
-        if exact := compute(chain.question.text, chain.passages, self.readers.extractive):
+        if exact := compute(chain.question.text, chain.trail.passages, self.readers.extractive):
             chain.readings[Source.COMPUTED] = [exact]
             return self.verify(answer_candidates(chain))
         chain.read()

@@ -20,6 +20,7 @@ YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 STEP_NUMBER = re.compile(r"\d+\) ")
 """How a passage starts an item of a numbered list."""
 BLANK = re.compile(r"(?<!\w)_{3,}(?!\w)")
+PRONOUNS = frozenset(["he", "she", "it", "they", "his", "her", "its", "their"])
 STOP_WORDS = frozenset(
     re.findall(
         r"\w+",

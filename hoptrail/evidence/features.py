@@ -12,10 +12,9 @@ import numpy as np
 
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage
-from hoptrail.core.text import bare_title, terms, words
+from hoptrail.core.text import PRONOUNS, bare_title, terms, words
 from hoptrail.runtime.trees import Features, Matrix
 
-_PRONOUNS = frozenset(["he", "she", "it", "they", "his", "her", "its", "their"])
 _TIME_WORDS = frozenset(
     ["first", "earlier", "later", "older", "younger", "born", "died", "when", "year", "longer"]
 )
@@ -224,7 +223,7 @@ def named_by_other_passage(s: Sentence) -> float:
 @EVIDENCE
 def opens_with_pronoun(s: Sentence) -> float:
     """Whether it leans on an earlier sentence for its subject."""
-    return not _PRONOUNS.isdisjoint(words(s.text)[:1])
+    return not PRONOUNS.isdisjoint(words(s.text)[:1])
 
 
 @EVIDENCE

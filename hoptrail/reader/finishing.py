@@ -10,7 +10,7 @@ from hoptrail.core.subjects import token_f1
 from hoptrail.core.text import enumerated, terms
 from hoptrail.question.answer_type import AnswerType
 from hoptrail.reader.candidates import AnswerCandidate
-from hoptrail.reader.readings import ChainReadings
+from hoptrail.reader.readings import ChainReadings, Source
 from hoptrail.reader.shaping import listed_names, split_items, with_its_list
 
 _SENTENCES_ASKED = 8
@@ -26,7 +26,16 @@ def finished(candidate: AnswerCandidate) -> Reading:
             reading = _as_list(candidate)
         elif question.answer_type is AnswerType.PERSON and (listed := listed_names(reading.text or "")):
             reading = replace(reading, kind="list", items=tuple(listed))
+    if Source.COMPUTED not in candidate.chain.readings:
+        reading = replace(reading, values=tuple(_in_original(v, candidate.chain) for v in reading.values))
     return _with_steps(reading, candidate.chain)
+
+
+def _in_original(value: Value, chain: ChainReadings) -> Value:
+    """A value stands later in its passage than it does once an echo is hidden."""
+    (original,) = (passage for passage in chain.trail.passages if passage.id == value.passage_id)
+    start = original.text.find(value.text, value.start)
+    return replace(value, start=start, end=start + len(value.text)) if start >= 0 else value
 
 
 def _with_steps(reading: Reading, chain: ChainReadings) -> Reading:

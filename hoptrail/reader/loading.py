@@ -6,6 +6,7 @@ from hoptrail.core.addresses import is_url
 from hoptrail.core.errors import ModelError
 from hoptrail.core.settings import EXTRACTOR, PRESET_READERS, Settings
 from hoptrail.reader.condenser import load_condenser
+from hoptrail.reader.echoes import load_echo_filter
 from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.reader.flan import FlanReader
 from hoptrail.reader.generative import GenerativeReader
@@ -23,7 +24,8 @@ _INT8_TYPES = frozenset(["t5", "mt5", "bert", "roberta", "distilbert"])
 def load_readers(settings: Settings, own: Reader | None = None) -> Readers:
     """Load the main reader, unless the user has an object of their own, and the models that check it."""
     extractive = ExtractiveReader(load_extractor(EXTRACTOR, settings))
-    return Readers(_main_reader(settings) if own is None else own, extractive, load_embedder(settings))
+    main = _main_reader(settings) if own is None else own
+    return Readers(main, extractive, load_embedder(settings), load_echo_filter(settings))
 
 
 def generator_name(settings: Settings) -> str:

@@ -9,6 +9,7 @@ from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage
 from hoptrail.core.trail import Retrieval, Trail
 from hoptrail.question.analysis import AnalyzedQuestion
+from hoptrail.reader.echoes import EchoFilter
 from hoptrail.reader.extractive import ExtractiveReader
 from hoptrail.reader.flan import FlanReader
 from hoptrail.reader.protocol import Reader
@@ -21,6 +22,7 @@ class Readers:
     main: Reader
     extractive: ExtractiveReader
     embedder: Embedder
+    echo_filter: EchoFilter
 
     @property
     def has_own_reader(self) -> bool:
@@ -53,9 +55,10 @@ class ChainReadings:
     margins: dict[Source, float] = field(default_factory=dict)
     """The extractor's log-odds that there is an answer."""
 
-    @property
+    @cached_property
     def passages(self) -> Sequence[Passage]:
-        return self.trail.passages
+        """The chain as the readers see it."""
+        return self.readers.echo_filter.without_echoes(self.question.text, self.trail.passages)
 
     @cached_property
     def decomposition(self) -> Decomposition:

@@ -32,6 +32,7 @@ from hoptrail.train.composed import compose
 from hoptrail.train.corpora import all_paragraphs
 from hoptrail.train.cross_encoder import fit_cross_encoder, hard_negatives
 from hoptrail.train.documents import DocumentSet
+from hoptrail.train.echoes import fit_echoes
 from hoptrail.train.episodes import FOLDS, UNSEEN, Episode, Indexes, make_episodes, tuning_episodes
 from hoptrail.train.evidence import fit_evidence
 from hoptrail.train.reviews import REVIEW_OPTIONS, review_table
@@ -91,6 +92,8 @@ class Training:
             if not loop_only:
                 fit_evidence(list(chain(*files)), self.settings, self.seed, self.progress, scratch)
                 fit_clauses(list(chain(*files)), self.settings, self.seed, scratch)
+                every = list(chain(*files, *(documents.examples for documents in sets)))
+                fit_echoes(every, self.settings, self.seed, scratch)
                 self._verifier(self._verifier_questions(unseen, sets, scratch), scratch)
             if tuning:
                 self._check_verifier(tuning, scratch)
