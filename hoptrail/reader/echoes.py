@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
+from statistics import fmean
 
 from hoptrail.core.memo import cached_property
 from hoptrail.core.passage import Passage
 from hoptrail.core.settings import Settings
-from hoptrail.core.text import PRONOUNS, WORD, fold, term, terms, words
+from hoptrail.core.text import PRONOUNS, WORD, fold, term, terms
 from hoptrail.runtime.trees import Features, Trees
 
 ECHO_WEIGHTS = "echo.txt.gz"
@@ -38,19 +39,27 @@ class Wording:
         return set(terms(self.text)) - self.names
 
     @cached_property
-    def pairs(self) -> set[tuple[str, str]]:
-        """Neighbouring words, with all names alike."""
-        pattern = (_NAME if is_name else term(word) or fold(word) for word, is_name in self._words)
-        return set(pairwise(pattern)) - {(_NAME, _NAME)}
+    def pattern(self) -> list[str]:
+        """Its words, with one mark for each name."""
+        marked = (_NAME if is_name else term(word) or fold(word) for word, is_name in self._words)
+        return [word for word, _ in groupby(marked)]
 
     @cached_property
-    def slots(self) -> set[tuple[str, str]]:
-        return {pair for pair in self.pairs if _NAME in pair}
+    def pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(self.pattern))
+
+    @cached_property
+    def slots(self) -> list[set[tuple[str, str]]]:
+        """For each name, the pairs that it is in."""
+        places = (at for at, word in enumerate(self.pattern) if word == _NAME)
+        return [set(pairwise(self.pattern[max(0, at - 1) : at + 2])) for at in places]
 
     def may_echo(self, question: "Wording") -> bool:
         """Tell whether it has some of the question's words, with another name in the place of each name."""
-        is_about_others = question.names.isdisjoint(self.names | self.plain)
-        return is_about_others and bool(self.plain & question.plain and self.slots & question.slots)
+        if question.plain.isdisjoint(self.plain) or not question.names.isdisjoint(self.names | self.plain):
+            return False
+        refers_back = PRONOUNS.intersection(self.pattern).difference(question.pattern)
+        return not refers_back and all(slot & self.pairs for slot in question.slots)
 
 
 @dataclass(frozen=True)
@@ -106,7 +115,7 @@ def same_order(s: Suspect) -> float:
 @ECHO
 def names_in_place(s: Suspect) -> float:
     """The share of the words beside the question's names that are beside a name in it too."""
-    return len(s.question.slots & s.sentence.slots) / len(s.question.slots)
+    return fmean(pair in s.sentence.pairs for slot in s.question.slots for pair in slot)
 
 
 @ECHO
@@ -131,12 +140,6 @@ def names_subject(s: Suspect) -> float:
 def asked_names_elsewhere(s: Suspect) -> float:
     """The share of the question's names that the chain has. Without them, its own may be their aliases."""
     return len(s.question.names & s.elsewhere) / len(s.question.names)
-
-
-@ECHO
-def refers_back(s: Suspect) -> float:
-    """Whether it has a pronoun that the question lacks, which may stand for one of the question's names."""
-    return bool(PRONOUNS.intersection(words(s.sentence.text)).difference(words(s.question.text)))
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from hoptrail.reader.echoes import ECHO, ECHO_WEIGHTS, suspects
 from hoptrail.runtime.threads import model_threads
 from hoptrail.train.table import Table
 
-_AGAINST, _FREE = ("known_names", "names_subject", "refers_back"), ("name_count",)
+_AGAINST, _FREE = ("known_names", "names_subject"), ("name_count",)
 _OPTIONS = {
     "num_iterations": 150,
     "learning_rate": 0.08,

@@ -39,6 +39,14 @@ def test_a_sentence_about_what_is_asked_stays(shown, passage, sentence):
     assert shown(QUESTION, chain) == chain
 
 
+@pytest.mark.parametrize(
+    "sentence", ["She is based in Tromsø.", "The firm is based in Tromsø and Bergen.", "Based in Tromsø."]
+)
+def test_another_value_for_the_same_subject_stays(shown, passage, sentence):
+    chain = (passage("Holt Shipping", f"Holt Shipping runs ferries. {sentence}"),)
+    assert shown("Is Holt Shipping based in Oslo?", chain) == chain
+
+
 def test_an_echo_does_not_change_the_answer(over):
     hoptrail = over({"Glass Tide": NOVEL, "Mira Holt": " ".join([*AUTHOR, ECHO])})
     assert hoptrail.ask(QUESTION, explain=False, abstain=False).answer == "Bergen"
