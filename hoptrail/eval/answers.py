@@ -6,8 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from hoptrail.core.answer import Answer
-
 RIGHT_ABOVE = 0.5
 """The F1 above which an answer counts as right, for `confidence`."""
 
@@ -63,20 +61,6 @@ def best_overlap(predicted: str, answers: Iterable[str], yes_no_rule: bool = Tru
 def set_overlap(predicted: Iterable[object], gold: Iterable[object]) -> Overlap:
     predicted, gold = set(predicted), set(gold)
     return Overlap.of(Counter(map(repr, predicted)), Counter(map(repr, gold)), predicted == gold)
-
-
-def confidences(graded: Iterable[tuple[Answer, Overlap]]) -> list[tuple[float, Overlap]]:
-    """Of the answers that were given, and have one."""
-    return [(a.confidence, overlap) for a, overlap in graded if a.answer and a.confidence is not None]
-
-
-def calibration(graded: Sequence[tuple[Answer, Overlap]]) -> dict[str, float]:
-    if not (given := confidences(graded)):
-        return {}
-    return {
-        "ece": calibration_error([(confidence, o.f1 > RIGHT_ABOVE) for confidence, o in given]),
-        "ece_exact": calibration_error([(confidence, bool(o.exact)) for confidence, o in given]),
-    }
 
 
 def calibration_error(outcomes: Sequence[tuple[float, bool]]) -> float:

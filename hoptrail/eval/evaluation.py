@@ -12,7 +12,6 @@ from hoptrail.core.errors import InputError
 from hoptrail.core.tasks import tracked
 from hoptrail.eval import explanations, retrieval, scoring, trec
 from hoptrail.eval.ablation import ablate
-from hoptrail.eval.answers import calibration
 from hoptrail.eval.benchmarks import Benchmark, read_benchmark
 from hoptrail.eval.derivations import Derivation
 from hoptrail.eval.examples import Example
@@ -92,7 +91,7 @@ class Evaluation:
             return {}
         causes = {"mistakes": dict(Counter(mistake.cause for mistake in wrong))}
         scores = scoring.scores([mark for mark, _ in graded], self.run.seed) | {"labelled": len(graded)}
-        return scores | calibration([(answer, mark.overlap) for mark, answer in graded]) | causes
+        return scores | scoring.calibration(graded) | causes
 
     def _explanation_scores(self, explained: Answered) -> dict[str, Any]:
         run, given = self.run, [answer for _, answer in explained]

@@ -1,14 +1,15 @@
 """From each question's figures to a benchmark's scores."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from hoptrail.core.answer import Answer
 from hoptrail.core.errors import InputError
-from hoptrail.eval.answers import RIGHT_ABOVE, Overlap
+from hoptrail.eval.answers import RIGHT_ABOVE, Overlap, calibration_error
 from hoptrail.eval.benchmarks import Benchmark, read_benchmark
 from hoptrail.eval.documents import OUTCOMES
 from hoptrail.eval.examples import Example
@@ -56,6 +57,22 @@ def scores(marks: Sequence[Marked], seed: int) -> dict[str, Any]:
             *(columns(g)[name] for g in groups.values()), seed=seed
         )
     return found
+
+
+def confidences(graded: Iterable[tuple[Marked, Answer]]) -> list[tuple[float, Marked]]:
+    """Of the answers that were given, and have one."""
+    return [(a.confidence, mark) for mark, a in graded if a.answer and a.confidence is not None]
+
+
+def calibration(graded: Iterable[tuple[Marked, Answer]]) -> dict[str, float]:
+    if not (given := confidences(graded)):
+        return {}
+    return {
+        "ece": calibration_error([(confidence, not mark.is_mistake) for confidence, mark in given]),
+        "ece_exact": calibration_error(
+            [(confidence, bool(mark.overlap.exact)) for confidence, mark in given]
+        ),
+    }
 
 
 def score_file(gold: Path, predictions: Path, seed: int) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -48,3 +48,13 @@ def test_squad_2_is_run_with_abstention_and_scored_by_group(cli, tmp_path):
         "answerable": 1,
         "unanswerable": 1,
     }
+
+
+def test_calibration_counts_as_right_what_the_run_does(cli, sample_index, write_lines, tmp_path):
+    gold = "the village of Nelahozeves north of Prague in Bohemia"
+    asked = {"question": "Where was Antonín Dvořák born?", "answers": [gold], "type": "fact"}
+    cli("eval", write_lines(asked), "--index", sample_index, "--no-explain", "--out", tmp_path / "run")
+    scores = json.loads((tmp_path / "run/scores.json").read_text())
+    confidence = json.loads((tmp_path / "run/results.jsonl").read_text())["confidence"]
+    assert scores["f1"] < 0.5 and scores["right"] == 1
+    assert scores["ece"] == pytest.approx(1 - confidence)

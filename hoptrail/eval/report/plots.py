@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from hoptrail.core.answer import SearchResult
-from hoptrail.eval.answers import RIGHT_ABOVE, confidence_bin, confidences
+from hoptrail.eval.answers import confidence_bin
 from hoptrail.eval.mistakes import Graded
 from hoptrail.eval.retrieval import RETRIEVAL_FIGURES
+from hoptrail.eval.scoring import confidences
 
 _MOST_POINTS = 200
 
@@ -42,8 +43,7 @@ class Curve:
 def plots(
     scores: Mapping[str, Any], results: Sequence[SearchResult], graded: Sequence[Graded]
 ) -> list[Bars | Curve]:
-    given = confidences((answer, mark.overlap) for mark, answer in graded)
-    outcomes = [(confidence, overlap.f1 > RIGHT_ABOVE) for confidence, overlap in given]
+    outcomes = [(confidence, not mark.is_mistake) for confidence, mark in confidences(graded)]
     return [
         *([_recall(scores["retrieval"]["by_hops"])] if "by_hops" in scores["retrieval"] else []),
         *([_calibration(outcomes), _coverage(outcomes, len(graded))] if outcomes else []),
