@@ -56,9 +56,9 @@ def with_marks(text: str, name: Span) -> Span:
 
 
 def token_f1(one: str, other: str) -> float:
-    """The F1 of two names' words."""
+    """The F1 of two names' words. One that has none, such as "@" or the grade "A", only matches itself."""
     ours, theirs = (set(words(text)) - {"a", "an", "the"} for text in (one, other))
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours else float(one == other != "")
 
 
 def held_terms(passages: Iterable[Passage]) -> set[str]:

@@ -8,6 +8,7 @@ from math import isnan, nan
 from statistics import fmean
 
 from hoptrail.core.dates import find_dates
+from hoptrail.core.identifiers import identifiers
 from hoptrail.core.names import name_spans
 from hoptrail.core.passage import Passage
 from hoptrail.core.quantities import NUMBER_WORDS
@@ -327,7 +328,7 @@ def ungrounded(c: AnswerCandidate) -> float:
     if c.core.kind == "yes_no" or Source.COMPUTED in c.chain.readings:
         return 0
     said, held = _in_digits(words(c.text)), _in_digits(words(f"{_chain_text(c)} {c.chain.question.text}"))
-    return len(said - held) / len(said) if said else nan
+    return len(said - held) / len(said) if said else c.core.kind != "span"
 
 
 @VERIFIER
@@ -354,8 +355,9 @@ def fits_answer_type(c: AnswerCandidate) -> float:
 
 @VERIFIER
 def echoes_question(c: AnswerCandidate) -> float:
-    """How much of it the question has, where the question offers no options."""
-    return 0 if c.chain.question.is_side_by_side else _share_in_question(c)
+    """How much of it the question has, unless it is an option or a new identifier: "~/.npm" is not "npm"."""
+    is_new = not set(identifiers(c.text)) <= set(identifiers(c.chain.question.text))
+    return 0 if is_new or c.chain.question.is_side_by_side else _share_in_question(c)
 
 
 @VERIFIER

@@ -24,8 +24,9 @@ def snap(answer: str, texts: Sequence[str]) -> str | None:
         pattern = re.compile(_UNSPELLABLE.join(map(re.escape, answer.split(UNKNOWN))))
         found = next(filter(None, map(pattern.search, texts)), None)
         return found[0] if found else snap(" ".join(answer.replace(UNKNOWN, "").split()), texts)
-    if not WORD.search(answer):
-        return None
+    if not WORD.search(answer):  # a sign is an answer where the text speaks of it, and not in passing
+        alone = re.compile(rf"""(?<![^\s"'`(]){re.escape(answer)}(?![^\s"'`).,])""")
+        return answer if answer and any(map(alone.search, texts)) else None
     verbatim = re.compile(rf"(?<![^\W_])(?<!\d[.,]){re.escape(answer)}(?![^\W_]|[\u0300-\u036f]|[.,]\d)")
     if any(verbatim.search(text) for text in texts):
         return answer

@@ -86,3 +86,14 @@ def test_one_pass_gives_the_answer_and_its_answerability(settings, passage, back
 )
 def test_characters_that_the_model_lacks_come_from_the_passage(said, span):
     assert snap(said, ["Put Привет мир and {id} in the <main> tag."]) == span
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "answer"),
+    [
+        ("What symbol does a handle start with?", "Every handle starts with the @ symbol.", "@"),
+        ("Where does Heron keep its cache?", "Heron keeps its cache in ~/.heron by default.", "~/.heron"),
+    ],
+)
+def test_signs_are_part_of_an_answer(over, question, text, answer):
+    assert over({"Manual": text}).ask(question, explain=False).answer == answer

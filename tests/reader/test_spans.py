@@ -57,3 +57,16 @@ def test_a_span_that_means_something_else_is_not_taken(generated, text):
 def test_a_span_is_always_in_the_text(answer, text):
     span = snap(answer, [text])
     assert span is None or (span and span in text)
+
+
+@pytest.mark.parametrize(
+    ("sign", "text", "span"),
+    [
+        ("@", "A scope starts with an @ symbol.", "@"),
+        ("#", 'Comments start with "#".', "#"),
+        ("@", "Write to ann@example.org.", None),
+        (".", "It ends. Then it starts.", None),
+    ],
+)
+def test_a_sign_is_a_span_only_where_it_stands_alone(sign, text, span):
+    assert snap(sign, [text]) == span
