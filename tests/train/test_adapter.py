@@ -83,11 +83,11 @@ def test_what_the_adapter_learned_survives_merging_and_conversion(adapter, setti
     assert chances(adapter, cache_dir=tmp_path)[TAUGHT] > 5 * chances(SMALL).get(TAUGHT, 0.01)
 
 
-def test_an_adapter_joins_the_preset_and_is_not_calibrated(adapter):
+def test_an_adapter_joins_the_preset_with_its_computing_and_verifier(adapter):
     answer = Hoptrail.open(adapter=adapter, backend="torch").ask(
         "Who is older, Leoš Janáček or Bedřich Smetana?"
     )
-    assert (answer.answer, answer.kind, answer.confidence) == ("Bedřich Smetana", "computed", None)
+    assert (answer.answer, answer.kind) == ("Bedřich Smetana", "computed") and answer.confidence > 0.8
 
 
 def test_a_folder_with_other_files_is_left_alone(cli, options, tmp_path):
