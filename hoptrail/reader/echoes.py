@@ -1,5 +1,6 @@
 """Hiding the sentences that echo the question about other names, since readers answer from them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -69,7 +70,7 @@ class Suspect:
     passage: Passage
     index: int
     elsewhere: set[str]
-    """The terms of the chain's headings and other sentences."""
+    """Its names and the question's that the chain's headings or other sentences have."""
 
 
 def suspects(question: str, passages: Sequence[Passage]) -> list[Suspect]:
@@ -78,11 +79,13 @@ def suspects(question: str, passages: Sequence[Passage]) -> list[Suspect]:
         return []
     headings = {t for passage in passages for t in terms(passage.heading)}
     placed = [(p, at, Wording(p.sentence(at))) for p in passages for at in range(len(p.sentences))]
-    return [
-        Suspect(asked, own, p, at, headings.union(*(o.names | o.plain for *_, o in placed if o is not own)))
-        for p, at, own in placed
-        if not p.row and own.may_echo(asked)
-    ]
+    echoing = [(p, at, own) for p, at, own in placed if not p.row and own.may_echo(asked)]
+    counts = Counter(t for *_, own in placed for t in own.names | own.plain)
+
+    def elsewhere(own: Wording) -> set[str]:
+        return {t for t in own.names | asked.names if t in headings or counts[t] > (t in own.names)}
+
+    return [Suspect(asked, own, p, at, elsewhere(own)) for p, at, own in echoing]
 
 
 ECHO = Features[Suspect]()
