@@ -77,9 +77,11 @@ def suspects(question: str, passages: Sequence[Passage]) -> list[Suspect]:
     asked = Wording(question)
     if not asked.names:
         return []
-    headings = {t for passage in passages for t in terms(passage.heading)}
     placed = [(p, at, Wording(p.sentence(at))) for p in passages for at in range(len(p.sentences))]
     echoing = [(p, at, own) for p, at, own in placed if not p.row and own.may_echo(asked)]
+    if not echoing:
+        return []
+    headings = {t for passage in passages for t in terms(passage.heading)}
     counts = Counter(t for *_, own in placed for t in own.names | own.plain)
 
     def elsewhere(own: Wording) -> set[str]:

@@ -49,8 +49,10 @@ def as_reading(text: str, probability: float, passages: Sequence[Passage]) -> Re
     said = words(text)
     if said in (["yes"], ["no"]):
         return Reading(said[0], "yes_no", probability)
+    if said == [UNANSWERABLE]:
+        return Reading(None, "none", probability)
     span = snap(text, [text for passage in passages for text in (passage.text, passage.heading)])
-    if said == [UNANSWERABLE] or not (said or span):
+    if not (said or span):
         return Reading(None, "none", probability)
     return Reading(
         span or " ".join(text.replace(UNKNOWN, "").split()), "span" if span else "generated", probability

@@ -17,14 +17,15 @@ from hoptrail.reader.echoes import ECHO, ECHO_WEIGHTS, suspects
 from hoptrail.runtime.threads import model_threads
 from hoptrail.train.table import Table
 
-_AGAINST, _FREE = ("known_names", "names_subject"), ("name_count",)
+# Every other feature can only count for an echo.
+_DIRECTIONS = {"known_names": -1, "names_subject": -1, "name_count": 0}
 _OPTIONS = {
     "num_iterations": 150,
     "learning_rate": 0.08,
     "num_leaves": 12,
     "min_data_in_leaf": 20,
     "lambda_l2": 5,
-    "monotone_constraints": [(name not in _FREE) - 2 * (name in _AGAINST) for name in ECHO.names],
+    "monotone_constraints": [_DIRECTIONS.get(name, 1) for name in ECHO.names],
 }
 _ASKING = re.compile(rf"\b{QUESTION_WORD}(?: many| much)?(?: {AUXILIARY}\b)?", re.IGNORECASE)
 _MOST_WORDS_LOST, _MOST_WORDS_ADDED = 0.3, 8
