@@ -29,7 +29,7 @@ from hoptrail.core.settings import Settings
 from hoptrail.core.tasks import task_map
 from hoptrail.eval.folder import RESULTS
 from hoptrail.eval.named import QUESTION_FILES
-from hoptrail.index.downloads import CORPORA, Download
+from hoptrail.index.downloads import CORPORA
 from hoptrail.index.folder import IndexFolder
 from hoptrail.index.inspection import describe
 
@@ -62,13 +62,9 @@ def serving(folder: Path) -> Iterator[str]:
         server.shutdown()
 
 
-def mirrored(download: Download, mirror: Path) -> Path:
-    return mirror / download.url.rpartition("/")[2]
-
-
 def publish_dump(recipe: Recipe, mirror: Path) -> str:
     """Return a program that runs the command line on that dump."""
-    if not (archive := mirrored(CORPORA[recipe.corpus], mirror)).exists():
+    if not (archive := mirror / CORPORA[recipe.corpus].name).exists():
         (drafts := mirror.with_name("drafts")).mkdir(exist_ok=True)
         write_archive(drafts / archive.name, recipe.shards, task_map(WORKERS))
         (drafts / archive.name).replace(archive)
@@ -84,7 +80,7 @@ def publish_questions(recipe: Recipe, data: Path, mirror: Path, limit: int) -> P
     labelled = (whole["data"] if isinstance(whole, dict) else whole)[:limit]
     blind = [{key: one[key] for key in one.keys() & {"id", "_id", "question"}} for one in labelled]
     gold = mirror.with_name(f"{recipe.benchmark}-gold.json")
-    test = mirrored(QUESTION_FILES[f"{recipe.benchmark}-test"], mirror)
+    test = mirror / QUESTION_FILES[f"{recipe.benchmark}-test"].name
     for path, questions in (gold, labelled), (test, blind):
         path.write_text(json.dumps(whole | {"data": questions} if isinstance(whole, dict) else questions))
     return gold

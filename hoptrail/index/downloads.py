@@ -25,6 +25,11 @@ class Download:
     size: int | None = None
     md5: str | None = None
 
+    @property
+    def name(self) -> str:
+        """Its file's name, on a mirror and in the cache."""
+        return self.url.rpartition("/")[2]
+
 
 CORPORA = {
     "hotpotqa-abstracts": Download(
@@ -56,7 +61,7 @@ def fetch(
     download: Download, settings: Settings, progress: Progress, check: Callable[[Path], None] | None = None
 ) -> Path:
     """`check` may refuse a fresh download that has no checksum."""
-    name = download.url.rpartition("/")[2]
+    name = download.name
     url = f"{settings.corpus_mirror.rstrip('/')}/{name}" if settings.corpus_mirror else download.url
     target = settings.cache_dir.expanduser() / "corpora" / name
     target.parent.mkdir(parents=True, exist_ok=True)

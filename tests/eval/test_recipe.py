@@ -57,7 +57,7 @@ def publish(tmp_path, monkeypatch, settings, sample):
         monkeypatch.setenv("HOPTRAIL_CORPUS_MIRROR", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("HOPTRAIL_CACHE_DIR", str(cache))
         monkeypatch.chdir(tmp_path)
-        yield lambda download, data: (mirror / download.url.rpartition("/")[2]).write_bytes(data)
+        yield lambda download, data: (mirror / download.name).write_bytes(data)
         server.shutdown()
 
 
