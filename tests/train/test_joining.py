@@ -35,8 +35,7 @@ def test_a_course_has_the_kinds_of_lesson_that_are_asked_for(settings):
     steps = one_hop(("Where is Acme based?", "New York"), ("Who runs New York?", "Ann"))
     condenser = load_condenser(settings)
     ((prompt, target),) = reading(steps, [Questions.CONCATENATED], 0, condenser).lessons(len)
-    assert (
-        "Q: Where is Acme based? Who runs #1? (If the question is unanswerable" in prompt and target == "Ann"
-    )
+    reminder = '(If the question is unanswerable, say "unanswerable")'
+    assert prompt.endswith(f"Q: Where is Acme based? Who runs #1? {reminder}\nA:") and target == "Ann"
     with pytest.raises(InputError, match="no steps to make logical"):
         reading(steps, [Questions.LOGICAL], 0, condenser)
